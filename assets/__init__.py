@@ -1,0 +1,5 @@
+"""Files shipped with the application."""
+
+from pathlib import Path
+
+WEIGHTS = Path(__file__).parent / "weights"

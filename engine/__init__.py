@@ -1,0 +1,1 @@
+"""Pixels: reading, analysing, rendering and writing photos."""
