@@ -1,0 +1,1 @@
+"""Naming, encoding and safely writing finished photos."""
