@@ -6,6 +6,25 @@ T_RANGE = (-2.0, 2.0)
 AMOUNT_RANGE = (0.0, 1.5)
 DENOISE_RANGE = (0.0, 1.0)
 STYLES = ("natural", "underwater")
+RANGES = {
+    "t": T_RANGE,
+    "amount": AMOUNT_RANGE,
+    "denoise": DENOISE_RANGE,
+    "warmth": (-1.0, 1.0),
+    "tint": (-1.0, 1.0),
+    "highlights": (-1.0, 1.0),
+    "shadows": (-1.0, 1.0),
+    "contrast": (-1.0, 1.0),
+    "saturation": (-1.0, 1.0),
+    "straighten": (-45.0, 45.0),
+    "perspective": (-1.0, 1.0),
+}
+AUTO_FIELDS = ("t", "denoise")
+GEOMETRY_FIELDS = ("crop", "straighten", "perspective", "quarter_turns")
+REJECTED = -1
+
+Crop = tuple[float, float, float, float]
+WHOLE: Crop = (0.0, 0.0, 1.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -16,14 +35,32 @@ class Edit:
     amount: float = 1.0
     denoise: float | None = None
     style: str = "natural"
+    warmth: float = 0.0  # blue to amber
+    tint: float = 0.0  # green to magenta
+    highlights: float = 0.0
+    shadows: float = 0.0
+    contrast: float = 0.0
+    saturation: float = 0.0
+    crop: Crop = WHOLE  # left, top, right, bottom, as shares of the turned and straightened picture
+    straighten: float = 0.0  # degrees, clockwise
+    perspective: float = 0.0  # above 0 widens the top, for a camera that was tilted up
+    quarter_turns: int = 0  # clockwise
+    rating: int | None = None  # 0 to 5 stars or REJECTED; None is what the file says
 
     def __post_init__(self) -> None:
-        for name, (low, high) in (("t", T_RANGE), ("amount", AMOUNT_RANGE), ("denoise", DENOISE_RANGE)):
+        for name, (low, high) in RANGES.items():
             value = getattr(self, name)
-            if value is not None and not low <= value <= high:
+            if not (value is None and name in AUTO_FIELDS) and not low <= value <= high:
                 raise ValueError(f"{name} must be between {low:g} and {high:g}, not {value:g}")
         if self.style not in STYLES:
             raise ValueError(f"there is no style named {self.style!r}; choose from {', '.join(STYLES)}")
+        left, top, right, bottom = self.crop
+        if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
+            raise ValueError(f"crop must be left, top, right and bottom within 0 to 1, not {self.crop}")
+        if self.quarter_turns not in range(4):
+            raise ValueError(f"quarter_turns must be 0, 1, 2 or 3, not {self.quarter_turns}")
+        if self.rating is not None and self.rating not in range(REJECTED, 6):
+            raise ValueError(f"rating must be a whole number from {REJECTED} to 5, not {self.rating}")
 
 
 NEUTRAL = Edit(t=0.0, amount=0.0, denoise=0.0)

@@ -1,0 +1,23 @@
+"""Where saved edits lie."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+SUFFIX = ".flowlight"
+
+
+def sidecar_of(photo: Path) -> Path:
+    return photo.with_name(photo.name + SUFFIX)
+
+
+def edits_folder() -> Path:
+    return user_data_path("flowlight", appauthor=False) / "edits"
+
+
+def copy_of(photo: Path, fingerprint: str) -> Path:
+    """The copy in the data folder. Identical photos share a folder there, with one file each."""
+    name = hashlib.sha256(os.fsencode(photo.resolve())).hexdigest()[:16]
+    return edits_folder() / fingerprint / (name + SUFFIX)

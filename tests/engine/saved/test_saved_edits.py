@@ -1,0 +1,194 @@
+import errno
+import json
+import shutil
+import subprocess
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.edit import RANGES, Edit
+from engine.saved import places, store
+from engine.saved.fingerprint import fingerprint_of
+from engine.saved.lookup import SavedEditError, find_record, saved_edit
+from engine.saved.places import sidecar_of
+from engine.saved.record import Basis, Record, encode_record, read_record
+from engine.saved.store import ConflictError, save_edit
+
+SAMPLE = Path(__file__).with_name("version_1.flowlight")
+PICTURE = b"\xff\xdb" + bytes(range(251)) * 999
+BRIGHT, DARK = Edit(t=1.0), Edit(t=-1.0)
+
+
+def jpeg(comment=b"", picture=PICTURE):
+    return b"\xff\xd8\xff\xfe" + (len(comment) + 2).to_bytes(2) + comment + picture
+
+
+def save(photo, edit, **options):
+    fingerprint = fingerprint_of(photo)
+    record = find_record(photo, fingerprint)
+    return save_edit(photo, fingerprint, edit, Basis(), seen=record and record.saved, **options)
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(places, "user_data_path", lambda *_, **__: tmp_path / "data")
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def photo(tmp_path):
+    (tmp_path / "card").mkdir()
+    (path := tmp_path / "card" / "DSC_0001.JPG").write_bytes(jpeg())
+    return path
+
+
+def lock(folder, monkeypatch):
+    write = store.write_atomically
+
+    def refuse(path, content):
+        if path.parent == folder:
+            raise OSError(errno.EROFS, "Read-only file system")
+        write(path, content)
+
+    monkeypatch.setattr(store, "write_atomically", refuse)
+
+
+def test_a_sidecar_from_the_first_release_still_opens(photo):
+    shutil.copy(SAMPLE, sidecar_of(photo))
+    colour = {"warmth": 0.1, "tint": -0.2, "highlights": -0.3, "shadows": 0.4, "contrast": 0.15}
+    shape = {"crop": (0.1, 0.2, 0.9, 0.8), "straighten": 1.5, "perspective": 0.25, "quarter_turns": 3}
+    assert saved_edit(photo) == Edit(
+        None, 1.2, 0.5, "underwater", **colour, saturation=-0.05, **shape, rating=4
+    )
+    assert read_record(SAMPLE).basis == Basis(t=0.35, weights="5d41402abc4b")
+
+
+@settings(derandomize=True, deadline=None, max_examples=25)
+@given(st.builds(Edit, **{name: st.floats(*limits) for name, limits in RANGES.items()}))
+def test_every_edit_survives_the_disk(tmp_path_factory, edit):
+    record = Record(edit, Basis(0.5, None, "w"), "00ff", 7, datetime.now(UTC))
+    (path := tmp_path_factory.getbasetemp() / "round.flowlight").write_bytes(encode_record(record))
+    assert read_record(path) == record
+
+
+def test_a_save_adds_one_file_that_names_no_folder(photo):
+    (xmp := photo.with_suffix(".xmp")).write_text("theirs")
+    save(photo, BRIGHT)
+    assert saved_edit(photo) == BRIGHT
+    assert set(photo.parent.iterdir()) == {photo, xmp, sidecar_of(photo)}
+    assert (photo.read_bytes(), xmp.read_text()) == (jpeg(), "theirs")
+    assert "card" not in sidecar_of(photo).read_text()
+
+
+def test_deleting_the_sidecar_drops_the_edit(photo):
+    save(photo, BRIGHT)
+    sidecar_of(photo).unlink()
+    assert saved_edit(photo) is None
+
+
+def test_new_keywords_in_a_jpeg_do_not_lose_its_edit(photo):
+    save(photo, BRIGHT)
+    photo.write_bytes(jpeg(b"keywords from another program"))
+    assert saved_edit(photo) == BRIGHT
+
+
+def test_the_next_cards_photo_of_the_same_name_has_its_own_edit(photo):
+    save(photo, BRIGHT)
+    photo.write_bytes(jpeg(picture=PICTURE[:-1] + b"!"))
+    assert saved_edit(photo) is None
+    save(photo, DARK)
+    assert saved_edit(photo) == DARK
+    photo.write_bytes(jpeg())
+    assert saved_edit(photo) == BRIGHT
+
+
+def test_a_save_after_the_card_was_swapped_leaves_the_new_card_alone(photo):
+    fingerprint = fingerprint_of(photo)
+    photo.write_bytes(jpeg(picture=b"another"))
+    save_edit(photo, fingerprint, BRIGHT, Basis(), seen=None)
+    assert saved_edit(photo) is None and not sidecar_of(photo).exists()
+    photo.write_bytes(jpeg())
+    assert saved_edit(photo) == BRIGHT
+
+
+def test_an_edit_follows_a_photo_that_is_moved_and_renamed(photo, tmp_path):
+    save(photo, BRIGHT)
+    assert saved_edit(photo.rename(tmp_path / "beach.jpg")) == BRIGHT
+
+
+def test_an_edit_follows_a_rename_on_another_computer(photo, data_folder):
+    save(photo, BRIGHT)
+    shutil.rmtree(data_folder)
+    assert saved_edit(photo.rename(photo.with_name("beach.jpg"))) == BRIGHT
+
+
+def test_rejecting_and_deleting_a_duplicate_does_not_reject_the_other(photo):
+    duplicate = shutil.copy(photo, photo.with_name("copy.jpg"))
+    save(duplicate, Edit(rating=-1))
+    assert saved_edit(photo) is None
+    duplicate.unlink()
+    assert saved_edit(photo) is None
+
+
+def test_an_edit_made_on_a_locked_card_follows_the_copy(photo, tmp_path, monkeypatch):
+    save(photo, DARK)
+    lock(photo.parent, monkeypatch)
+    assert not save(photo, BRIGHT).has_sidecar
+    assert saved_edit(photo) == BRIGHT
+    assert saved_edit(shutil.copy(photo, tmp_path / "copied.jpg")) == BRIGHT
+    copied_folder = shutil.copytree(photo.parent, tmp_path / "with its older sidecar")
+    assert saved_edit(copied_folder / photo.name) == BRIGHT
+
+
+def test_a_second_window_must_insist_to_replace_a_newer_edit(photo):
+    first = save(photo, BRIGHT)
+    save(photo, DARK)
+    with pytest.raises(ConflictError):
+        save_edit(photo, first.fingerprint, Edit(), Basis(), seen=first.saved)
+    assert saved_edit(photo) == DARK
+    save_edit(photo, first.fingerprint, Edit(), Basis(), seen=first.saved, insist=True)
+    assert saved_edit(photo) == Edit()
+
+
+@pytest.mark.parametrize(
+    ("change", "word"),
+    [
+        (lambda text: text[:90], "damaged"),
+        (lambda text: "", "damaged"),
+        (lambda text: "[1]", "damaged"),
+        (lambda text: text.replace("1.2", "NaN"), "damaged"),
+        (lambda text: text.replace("1.2", "null"), "damaged"),
+        (lambda text: json.dumps({"flowlight": 2}), "newer"),
+        (lambda text: text.replace("warmth", "clarity"), "newer"),
+    ],
+)
+def test_a_damaged_or_newer_sidecar_is_reported_and_kept(photo, change, word):
+    sidecar_of(photo).write_text(content := change(SAMPLE.read_text()))
+    with pytest.raises(SavedEditError, match=word):
+        saved_edit(photo)
+    with pytest.raises(SavedEditError, match=word):
+        save_edit(photo, fingerprint_of(photo), BRIGHT, Basis(), seen=None)
+    save_edit(photo, fingerprint_of(photo), BRIGHT, Basis(), seen=None, insist=True)
+    assert saved_edit(photo) == BRIGHT
+    assert [path.read_text() for path in photo.parent.glob("*.kept-*")] == [content]
+
+
+def test_a_full_disk_leaves_the_last_edit_whole(photo, monkeypatch):
+    def full(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    save(photo, BRIGHT)
+    monkeypatch.setattr(store.os, "fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        save(photo, DARK)
+    assert saved_edit(photo) == BRIGHT
+    assert set(photo.parent.iterdir()) == {photo, sidecar_of(photo)}
+
+
+def test_looking_up_an_edit_imports_neither_torch_nor_qt():
+    code = "import sys, engine.saved.lookup; sys.exit('torch' in sys.modules or 'PySide6' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3]).returncode == 0
