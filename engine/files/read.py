@@ -1,25 +1,73 @@
 """Any photo file to a `Photo`."""
 
+import stat
+import struct
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pyvips
 import rawpy
 
-from engine.files.errors import PhotoError
-from engine.files.kinds import RAW_SUFFIXES
-from engine.photo import CURVE_POINTS, Encoding, Photo
+from engine.files.bitmap import Bitmap, Webp
+from engine.files.errors import DAMAGED, PhotoError, check_size, reason
+from engine.files.heif import Heif
+from engine.files.jpeg import Jpeg
+from engine.files.kinds import Kind, kind_of
+from engine.files.png import Png
+from engine.files.raw import Raw
+from engine.files.tags import Tags, read_tags
+from engine.files.tiff import Tiff
+from engine.photo import Photo
+
+Decoder = Bitmap | Raw
+
+_DECODERS: dict[Kind, Callable[[Path, Tags], Decoder]] = {
+    "jpeg": Jpeg,
+    "png": Png,
+    "tiff": Tiff,
+    "webp": Webp,
+    "heif": Heif,
+    "raw": Raw,
+}
+# Pillow and pillow-heif report bad data with Python's own exceptions.
+_DECODING_ERRORS = (
+    *(pyvips.Error, rawpy.LibRawError, rawpy.NotSupportedError, np.linalg.LinAlgError, struct.error),
+    *(ValueError, EOFError, SyntaxError, RuntimeError, IndexError),
+)
 
 
 def read_photo(path: Path, *, lens_correction: bool = True) -> Photo:
+    with reading():
+        return open_photo(path).decode(lens_correction=lens_correction)
+
+
+def open_photo(path: Path) -> Decoder:
+    """Reads the header and the metadata, and no pixels. Call it, and what it returns, inside `reading`."""
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise PhotoError("it is not a file")
+    with path.open("rb") as file:
+        head = file.read(16)
+    if not head:
+        raise PhotoError("the file is empty")
+    tags = read_tags(path)
+    kind = kind_of(path, head, tags)
+    if kind is None:
+        raise PhotoError("the file is not a JPEG, PNG, TIFF, WebP, AVIF, HEIC or RAW photo")
+    decoder = _DECODERS[kind](path, tags)
+    check_size(*decoder.size)
+    return decoder
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Turns whatever the decoding libraries raise into a `PhotoError`."""
     try:
-        if path.suffix.lower() in RAW_SUFFIXES:
-            with path.open("rb") as file, rawpy.imread(file) as raw:
-                pixels = raw.postprocess(use_camera_wb=True, no_auto_bright=True, gamma=(1, 1), output_bps=16)
-            curve = np.linspace(0, 2, CURVE_POINTS, dtype=np.float32)
-            return Photo(np.ascontiguousarray(pixels), Encoding(curve, np.eye(3, dtype=np.float32), True))
-        image = pyvips.Image.new_from_buffer(path.read_bytes(), "", fail_on="truncated").autorot()
-        image = image.colourspace("rgb16" if image.format == "ushort" else "srgb")
-        return Photo(np.ascontiguousarray(image[:3].numpy()))
-    except (OSError, pyvips.Error, rawpy.LibRawError) as error:
-        raise PhotoError("the file cannot be read") from error
+        yield
+    except (MemoryError, rawpy.LibRawUnsufficientMemoryError) as error:
+        raise PhotoError("there is not enough memory to open it") from error
+    except OSError as error:
+        raise PhotoError(f"the file cannot be read: {reason(error)}" if error.errno else DAMAGED) from error
+    except _DECODING_ERRORS as error:
+        raise PhotoError(DAMAGED) from error

@@ -1,11 +1,22 @@
-"""From files and folders to the list of photos."""
+"""From files and folders to the list of photos, and what each one starts from."""
 
+import os
+import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.edit import Edit
-from engine.files.kinds import PHOTO_SUFFIXES
+from engine.edit import NEUTRAL, REJECTED, Edit
+from engine.files.errors import reason
+from engine.files.facts import capture_time, read_facts
+from engine.files.kinds import RAW_SUFFIXES, TWIN_SUFFIXES, is_companion_name, is_photo_name, suffix_of
+from engine.files.mark import mark_of
+from engine.files.tags import read_tags
+from engine.saved.lookup import saved_edit
+
+_SAME_SHOT_SECONDS = 2  # some cameras stamp the two files as they write them
+_SYSTEM_FOLDERS = {"$RECYCLE.BIN", "System Volume Information", "@eaDir", "__MACOSX", "lost+found"}
 
 
 @dataclass(frozen=True)
@@ -15,6 +26,10 @@ class Source:
     path: Path
     subfolder: Path = Path()  # where it lies below the folder that was scanned
     twin: Path | None = None  # the other half of a RAW and JPEG pair
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return (self.path, self.twin) if self.twin else (self.path,)
 
 
 @dataclass(frozen=True)
@@ -27,17 +42,108 @@ class Scan:
 def find_photos(
     paths: Iterable[Path], *, recursive: bool = False, prefer_jpeg: bool = False, output: Path | None = None
 ) -> Scan:
-    photos = []
+    """Each photo once, in the order given and by name within a folder.
+
+    A file that is named outright is taken whatever it is called, but for a known companion such as a `.THM`.
+    """
+    scan = Scan([], [], [])
+    output = _real(output) if output else None
+    seen: set[tuple[Path, str]] = set()  # real folder, and name
+    listed: set[Path] = set()
+
+    def is_new(folder: Path, name: str) -> bool:
+        known = (folder, name) in seen
+        seen.add((folder, name))
+        return not known
+
+    def walk(folder: Path, subfolder: Path) -> None:
+        real = _real(folder)
+        if real in listed:  # also ends a loop of links
+            return
+        listed.add(real)
+        try:
+            names, folders = _list(folder)
+        except OSError as error:
+            scan.unreadable.append((folder, reason(error)))
+            return
+        files = [folder / name for name in names if is_new(real, name)]
+        if output and (real == output or (recursive and real.is_relative_to(output))):
+            exports = {file for file in files if mark_of(read_tags(file))}
+            scan.exports.extend(sorted(exports))
+            files = [file for file in files if file not in exports]
+        twins = _twins(files, prefer_jpeg)
+        paired = set(twins.values())
+        scan.photos.extend(Source(file, subfolder, twins.get(file)) for file in files if file not in paired)
+        for name in folders if recursive else ():
+            walk(folder / name, subfolder / name)
+
     for path in paths:
-        found = (
-            [p for p in sorted(path.iterdir()) if p.suffix.lower() in PHOTO_SUFFIXES]
-            if path.is_dir()
-            else [path]
-        )
-        photos += [Source(p) for p in found]
-    return Scan(photos, [], [])
+        if os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises where access is denied)
+            walk(path, Path())
+        elif not is_companion_name(path.name) and is_new(_real(path.parent), path.name):
+            scan.photos.append(Source(path))
+    return scan
 
 
 def starting_edit(path: Path) -> Edit:
-    """The edit that a file opens with: neutral for an export that already carries a look."""
-    return Edit()
+    """The edit that a file opens with: the saved one, or neutral for an export that already carries a look.
+
+    Raises `SavedEditError`.
+    """
+    if saved := saved_edit(path):
+        return saved
+    mark = mark_of(read_tags(path))
+    return NEUTRAL if mark and mark.has_look else Edit()
+
+
+def is_rejected(source: Source) -> bool:
+    """A saved rating beats the file's, and either half of a pair can hold it. Raises `SavedEditError`."""
+    for path in source.files:
+        if (saved := saved_edit(path)) and saved.rating is not None:
+            return saved.rating == REJECTED
+    ratings = (read_facts(path).rating for path in source.files)
+    return next((rating for rating in ratings if rating), 0) == REJECTED
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links
+
+
+def _list(folder: Path) -> tuple[list[str], list[str]]:
+    """The names of its photos and of its folders, with `2` before `10`."""
+    photos, folders = [], []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112
+                if not entry.name.startswith(".") and entry.name not in _SYSTEM_FOLDERS:
+                    folders.append(entry.name)
+            elif is_photo_name(entry.name):
+                photos.append(entry.name)
+    return sorted(photos, key=_natural), sorted(folders, key=_natural)
+
+
+def _natural(name: str) -> tuple[str, str]:
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold()), name
+
+
+def _twins(files: list[Path], prefer_jpeg: bool) -> dict[Path, Path]:
+    """For each RAW and camera JPEG of one shot: the half that is used, to the other."""
+    stems = defaultdict(list)
+    for file in files:
+        stems[file.stem.casefold()].append(file)
+    twins: dict[Path, Path] = {}
+    for group in stems.values():
+        jpegs = [file for file in group if suffix_of(file.name) in TWIN_SUFFIXES]
+        for raw in (file for file in group if jpegs and suffix_of(file.name) in RAW_SUFFIXES):
+            if jpeg := next((jpeg for jpeg in jpegs if _same_shot(raw, jpeg)), None):
+                jpegs.remove(jpeg)
+                twins |= {jpeg: raw} if prefer_jpeg else {raw: jpeg}
+    return twins
+
+
+def _same_shot(raw: Path, jpeg: Path) -> bool:
+    tags = read_tags(jpeg)
+    if mark_of(tags) or not (taken := capture_time(tags)):  # an export has its source's name and time too
+        return False
+    raw_taken = capture_time(read_tags(raw))
+    return raw_taken is not None and abs(raw_taken - taken).total_seconds() <= _SAME_SHOT_SECONDS

@@ -1,0 +1,150 @@
+"""What an export keeps of its source's metadata.
+
+Only what is named here is copied. So maker notes, thumbnails, serial numbers, face regions, gain maps and the
+source's colour and orientation tags are left behind, as is anything that a future camera invents.
+"""
+
+import re
+from contextlib import suppress
+from fractions import Fraction
+
+from engine.files.facts import Facts, facts_of
+from engine.files.tags import Tags, XmpValue, number
+
+_IMAGE_TAGS = ("Make", "Model")
+_PHOTO_TAGS = (
+    *("DateTimeOriginal", "DateTimeDigitized", "OffsetTimeOriginal", "OffsetTimeDigitized"),
+    *("SubSecTimeOriginal", "SubSecTimeDigitized", "ExposureTime", "FNumber", "ExposureProgram"),
+    *("ISOSpeedRatings", "SensitivityType", "RecommendedExposureIndex", "ShutterSpeedValue", "ApertureValue"),
+    *("BrightnessValue", "ExposureBiasValue", "MaxApertureValue", "SubjectDistance", "MeteringMode"),
+    *("LightSource", "Flash", "FocalLength", "FocalLengthIn35mmFilm", "ExposureMode", "WhiteBalance"),
+    *("SceneCaptureType", "LensMake", "LensModel", "LensSpecification"),
+)
+# XMP's key, its IPTC dataset, and the EXIF tags that can stand in for it, of which the first is also written.
+_Field = tuple[str, str, tuple[str, ...]]
+_DESCRIPTIONS: tuple[_Field, ...] = (
+    ("dc.title", "ObjectName", ("XPTitle",)),
+    ("dc.description", "Caption", ("ImageDescription", "XPSubject", "XPComment")),
+    ("dc.creator", "Byline", ("Artist", "XPAuthor")),
+    ("dc.rights", "Copyright", ("Copyright",)),
+    ("dc.subject", "Keywords", ("XPKeywords",)),
+    ("lr.hierarchicalSubject", "", ()),
+    ("photoshop.Headline", "Headline", ()),
+    ("photoshop.Credit", "Credit", ()),
+    ("photoshop.Source", "Source", ()),
+    ("photoshop.AuthorsPosition", "BylineTitle", ()),
+    ("photoshop.CaptionWriter", "Writer", ()),
+    ("photoshop.Instructions", "SpecialInstructions", ()),
+    ("photoshop.TransmissionReference", "TransmissionReference", ()),
+    ("xmpRights.UsageTerms", "", ()),
+    ("xmpRights.WebStatement", "", ()),
+    ("xmpRights.Marked", "", ()),
+    ("iptc.AltTextAccessibility", "", ()),
+    ("iptcExt.DigitalSourceType", "", ()),
+    ("xmp.Label", "", ()),
+)
+_PLACES: tuple[_Field, ...] = (
+    ("iptc.Location", "SubLocation", ()),
+    ("photoshop.City", "City", ()),
+    ("photoshop.State", "ProvinceState", ()),
+    ("photoshop.Country", "CountryName", ()),
+    ("iptc.CountryCode", "CountryCode", ()),
+)
+_KEYWORDS = ("dc.subject", "lr.hierarchicalSubject")
+_FACE_NAME = re.compile(r".*(/mwg-rs:Name|PersonDisplayName|\.PersonInImage|/acdsee-rs:Name)")
+_COORDINATE_KEYWORD = re.compile(r"geo:(lat|lon|long|alt)=", re.IGNORECASE)
+
+
+def carried_tags(source: Tags, *, keep_location: bool, rating: int | None) -> Tags:
+    """`rating` replaces the source's own, unless it is None."""
+    facts = facts_of(source)
+    kept = Tags(exif=_camera_tags(source, facts))
+    for key, dataset, exif_names in _DESCRIPTIONS + (_PLACES if keep_location else ()):
+        iptc_key = f"Iptc.Application2.{dataset}"
+        value = _description(source, key, iptc_key, exif_names)
+        if key in _KEYWORDS:
+            value = _public_keywords(source, value, keep_location)
+        if not any(texts := _texts(value)):
+            continue
+        kept.xmp[f"Xmp.{key}"] = value
+        if iptc_key in source.iptc:
+            kept.iptc[iptc_key] = texts
+        if exif_names and not exif_names[0].startswith("XP"):
+            kept.exif[f"Exif.Image.{exif_names[0]}"] = "; ".join(texts)
+    if keep_location:
+        if gps := {
+            key: text for key, text in source.exif.items() if text and key.startswith("Exif.GPSInfo.")
+        }:
+            kept.exif.update({"Exif.GPSInfo.GPSVersionID": "2 3 0 0"} | gps)
+        kept.xmp.update({key: value for key, value in source.xmp.items() if key.startswith("Xmp.exif.GPS")})
+    if (stars := facts.rating if rating is None else rating) is not None:
+        kept.xmp["Xmp.xmp.Rating"] = str(stars)
+    return kept
+
+
+def _camera_tags(source: Tags, facts: Facts) -> dict[str, str]:
+    """What the source holds elsewhere, such as a lens in its maker note, moves to the usual tag."""
+    found = {
+        "DateTimeOriginal": f"{facts.taken:%Y:%m:%d %H:%M:%S}" if facts.taken else "",
+        "LensModel": facts.lens or "",
+        "ISOSpeedRatings": str(min(facts.iso, 65535)) if facts.iso else "",
+        "ExposureTime": _rational(facts.exposure_time),
+        "FNumber": _rational(facts.f_number),
+        "FocalLength": _rational(facts.focal_length),
+    }
+    tags = {f"Exif.Image.{name}": source.image_tag(name) for name in _IMAGE_TAGS}
+    for name in _PHOTO_TAGS:
+        stated = source.exif.get(f"Exif.Photo.{name}") or source.exif.get(f"Exif.Image.{name}")
+        tags[f"Exif.Photo.{name}"] = stated or found.get(name, "")
+    if comment := _user_comment(source):
+        tags["Exif.Photo.UserComment"] = f"charset={'Ascii' if comment.isascii() else 'Unicode'} {comment}"
+    return {key: text for key, text in tags.items() if text}
+
+
+def _rational(value: float | None) -> str:
+    return "{}/{}".format(*Fraction(value).limit_denominator(100_000).as_integer_ratio()) if value else ""
+
+
+def _user_comment(source: Tags) -> str:
+    """Phones use the tag for binary data too."""
+    comment = re.sub(r"^charset=\w+ ?", "", source.exif.get("Exif.Photo.UserComment", ""))
+    return comment if "".join(comment.split()).isprintable() and comment != "binary comment" else ""
+
+
+def _description(source: Tags, key: str, iptc_key: str, exif_names: tuple[str, ...]) -> XmpValue:
+    for value in (source.xmp.get(f"Xmp.{key}", ""), source.iptc.get(iptc_key, "")):
+        if any(_texts(value)):
+            return value
+    for name in exif_names:
+        text = source.exif.get(f"Exif.Image.{name}", "")
+        if name.startswith("XP"):  # Windows keeps UTF-16 in a list of bytes
+            with suppress(ValueError):
+                text = bytes(map(int, text.split())).decode("utf-16-le", "ignore").partition("\0")[0]
+        if text:
+            return text.split(";") if key in _KEYWORDS else text
+    return ""
+
+
+def _public_keywords(source: Tags, keywords: XmpValue, keep_location: bool) -> list[str]:
+    """Programs that tag faces repeat the names as keywords, and some do the same with coordinates."""
+    faces = {name for key, value in source.xmp.items() if _FACE_NAME.fullmatch(key) for name in _texts(value)}
+    return [
+        keyword
+        for keyword in _texts(keywords)
+        if keyword and keyword.rpartition("|")[2] not in faces
+        if keep_location or not _COORDINATE_KEYWORD.search(keyword)
+    ]
+
+
+def _texts(value: XmpValue) -> list[str]:
+    if isinstance(value, dict):
+        return [value.get("x-default") or next(iter(value.values()), "")]
+    return [value] if isinstance(value, str) else value
+
+
+def dots_per_inch(source: Tags) -> float:
+    """A scan keeps its size in print."""
+    stated = (number(source.image_tag("XResolution")) or 0) * (
+        2.54 if source.image_tag("ResolutionUnit") == "3" else 1
+    )
+    return stated if 10 <= stated <= 20_000 else 300

@@ -1,0 +1,75 @@
+"""Putting a finished file in its place, whole or not at all, and never over another."""
+
+import os
+import re
+import secrets
+import socket
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from engine.export.names import clash_key, list_names
+
+_PREFIX = f".flowlight-{zlib.crc32(socket.gethostname().encode()):08x}-"
+
+
+@contextmanager
+def temporary_file(folder: Path, data: bytes | memoryview) -> Iterator[Path]:
+    """A hidden file that holds `data`, safely on the disk."""
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{_PREFIX}{os.getpid()}-{secrets.token_hex(6)}.part"
+    try:
+        with path.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        yield path
+    finally:
+        with suppress(OSError):
+            path.unlink()
+
+
+def remove_leftovers(folder: Path) -> None:
+    """The temporary files of exports that were killed on this machine."""
+    for name in list_names(folder):
+        owner = re.fullmatch(rf"{re.escape(_PREFIX)}(\d{{1,9}})-\w+\.part", name)
+        if owner and not psutil.pid_exists(int(owner[1])):
+            with suppress(OSError):
+                (folder / name).unlink()
+
+
+def publish(
+    temporary: Path, choices: Iterable[Path], is_own: Callable[[Path], bool], overwrite: bool
+) -> tuple[Path, bool]:
+    """Takes the first choice that is free or `is_own`. Returns it, and whether the file was put there."""
+    present = {clash_key(name) for name in list_names(temporary.parent)}
+    for path in choices:
+        if clash_key(path.name) not in present and _move_if_free(temporary, path):
+            return path, True
+        if is_own(path):
+            if overwrite:
+                temporary.replace(path)
+            return path, overwrite
+    raise AssertionError("the choices never end")
+
+
+def _move_if_free(temporary: Path, path: Path) -> bool:
+    """A rename would replace a file that has just appeared; a link fails instead."""
+    try:
+        try:
+            os.link(temporary, path)
+        except FileExistsError:
+            raise
+        except OSError:  # memory cards and many network shares have no links
+            path.touch(exist_ok=False)
+            try:
+                temporary.replace(path)
+            except OSError:
+                path.unlink()
+                raise
+    except FileExistsError:
+        return False
+    return True

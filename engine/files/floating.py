@@ -1,0 +1,33 @@
+"""Floating-point samples as 16-bit ones."""
+
+import numpy as np
+
+from engine.files.colour import HEADROOM, SRGB, STORED, display_encoding, scene_encoding
+from engine.files.vips import to_array, to_vips
+from engine.photo import Encoding
+
+_GAMMA = 2.4  # spends the 16 bits evenly on shadows and highlights
+_MIDDLE_GREY = 0.18
+LINEAR = Encoding(STORED.astype(np.float32), np.eye(3, dtype=np.float32))
+
+
+def quantise(samples: np.ndarray) -> np.ndarray:
+    """0 to 1 as 0 to 65535."""
+    return to_array((to_vips(samples) * 65535 + 0.5).cast("ushort"))
+
+
+def from_float(samples: np.ndarray, encoding: Encoding | None) -> tuple[np.ndarray, Encoding | None]:
+    """Linear light that goes well past white is an HDR photo."""
+    curve, matrix = (encoding.curve, encoding.matrix) if encoding else (SRGB.curve, np.eye(3))
+    if np.abs(curve - STORED).max() > 0.01:
+        return quantise(samples), encoding
+    step = max(1, int((samples.size / 1e6) ** 0.5))
+    median, top = np.quantile(samples[::step, ::step], (0.5, 0.999))
+    is_hdr = top > 1.1
+    # Light that is mostly above 1 is in absolute units or in counts, and not relative to white.
+    white = (HEADROOM if is_hdr else 1) * (median / _MIDDLE_GREY if median > 2 else 1)
+    light = to_vips(samples) / float(white)
+    pixels = to_array(((light > 0).ifthenelse(light, 0) ** (1 / _GAMMA) * 65535 + 0.5).cast("ushort"))
+    if is_hdr:
+        return pixels, scene_encoding(HEADROOM * STORED**_GAMMA, matrix)
+    return pixels, display_encoding(STORED**_GAMMA, matrix)

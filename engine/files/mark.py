@@ -1,0 +1,35 @@
+"""The mark in an export's XMP, which tells it from an original and names its source without a path."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.files.tags import Tags
+from engine.saved.fingerprint import fingerprint_of
+
+_SOURCE = "Xmp.flowlight.Source"
+_LOOK = "Xmp.flowlight.Look"
+
+
+@dataclass(frozen=True)
+class Mark:
+    source: str  # see `source_id`
+    has_look: bool  # it was enhanced, and must not be again
+
+    def as_xmp(self) -> dict[str, str]:
+        return {_SOURCE: self.source, _LOOK: str(self.has_look)}
+
+
+def mark_of(tags: Tags) -> Mark | None:
+    source = tags.xmp_text(_SOURCE)
+    return Mark(source, tags.xmp_text(_LOOK) == "True") if source else None
+
+
+def source_id(path: Path) -> str:
+    """Of the name and the content: it outlives a move, and two copies with two names are two photos."""
+    digest = hashlib.sha256(os.fsencode(path.name) + fingerprint_of(path).encode())
+    if path.suffix.lower() in (".tif", ".tiff"):  # uncompressed, two versions can differ only between samples
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()[:32]
