@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stderr, suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -100,6 +100,7 @@ def run(args: argparse.Namespace) -> int:
 
     developer = Developer(args.device)
     with (
+        _quiet_decoders(),
         tqdm(total=len(photos), unit="photo", disable=None, leave=False) as bar,
         _cancel_on_signal() as cancel,
     ):
@@ -123,6 +124,24 @@ def run(args: argparse.Namespace) -> int:
 def printable(value: object) -> str:
     """A file's name must not move the cursor or break the line."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
+
+
+@contextmanager
+def _quiet_decoders() -> Iterator[None]:
+    """LibRaw and libjpeg write their own complaints straight to descriptor 2; a bad file gets one line."""
+    if not sys.stderr or sys.stderr is not sys.__stderr__:
+        yield
+        return
+    with (
+        os.fdopen(os.dup(2), "w", 1, sys.stderr.encoding, "backslashreplace") as terminal,
+        Path(os.devnull).open("wb") as nowhere,
+        redirect_stderr(terminal),
+    ):
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(terminal.fileno(), 2)
 
 
 def _left_out(source: "Source") -> bool:

@@ -13,9 +13,8 @@ Primaries = tuple[
 HEADROOM = 16.0  # the most light that a scene-linear photo holds
 STORED = np.linspace(0, 1, CURVE_POINTS)  # where an encoding's curve is sampled
 D50 = np.array([0.9642, 1.0, 0.8249])
-_D65 = (0.3127, 0.3290)
+D65 = (0.3127, 0.3290)
 _BRADFORD = np.array([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]])
-_HDR_WHITE = 203  # cd/m², by ITU-R BT.2408
 
 
 def srgb_to_linear(value: np.ndarray) -> np.ndarray:
@@ -63,24 +62,12 @@ class Space:
         return display_encoding(self.curve, self.to_srgb)
 
 
-SRGB = Space("sRGB", (0.64, 0.33, 0.30, 0.60, 0.15, 0.06, *_D65))
-DISPLAY_P3 = Space("Display P3", (0.68, 0.32, 0.265, 0.69, 0.15, 0.06, *_D65))
-ADOBE_RGB = Space("Adobe RGB (1998) compatible", (0.64, 0.33, 0.21, 0.71, 0.15, 0.06, *_D65), 563 / 256)
+SRGB = Space("sRGB", (0.64, 0.33, 0.30, 0.60, 0.15, 0.06, *D65))
+DISPLAY_P3 = Space("Display P3", (0.68, 0.32, 0.265, 0.69, 0.15, 0.06, *D65))
+ADOBE_RGB = Space("Adobe RGB (1998) compatible", (0.64, 0.33, 0.21, 0.71, 0.15, 0.06, *D65), 563 / 256)
 PROPHOTO = Space("ProPhoto RGB", (0.7347, 0.2653, 0.1596, 0.8404, 0.0366, 0.0001, 0.3457, 0.3585), 1.8)
-REC2020 = Space("Rec. 2020", (0.708, 0.292, 0.17, 0.797, 0.131, 0.046, *_D65))
+REC2020 = Space("Rec. 2020", (0.708, 0.292, 0.17, 0.797, 0.131, 0.046, *D65))
 XYZ_TO_SRGB = np.linalg.inv(to_xyz(SRGB.primaries))
-
-_CICP_PRIMARIES: dict[int, Primaries] = {
-    5: (0.64, 0.33, 0.29, 0.60, 0.15, 0.06, *_D65),
-    6: (0.63, 0.34, 0.31, 0.595, 0.155, 0.07, *_D65),
-    7: (0.63, 0.34, 0.31, 0.595, 0.155, 0.07, *_D65),
-    9: REC2020.primaries,
-    11: (0.68, 0.32, 0.265, 0.69, 0.15, 0.06, 0.314, 0.351),
-    12: DISPLAY_P3.primaries,
-}
-# Video's own curves are left out, since viewers show stills that name them as sRGB.
-_CICP_GAMMAS = {4: 2.2, 5: 2.8, 8: 1.0, 17: 2.6}
-PQ, HLG = 16, 18
 
 
 def display_encoding(curve: np.ndarray, matrix: np.ndarray) -> Encoding | None:
@@ -93,19 +80,3 @@ def display_encoding(curve: np.ndarray, matrix: np.ndarray) -> Encoding | None:
 
 def scene_encoding(curve: np.ndarray, matrix: np.ndarray) -> Encoding:
     return Encoding(np.minimum(curve, HEADROOM).astype(np.float32), matrix.astype(np.float32), True)
-
-
-def cicp_encoding(primaries: int, transfer: int) -> Encoding | None:
-    """From the code points of ITU-T H.273, which HEIF, AVIF and PNG use."""
-    space = Space("", _CICP_PRIMARIES.get(primaries, SRGB.primaries), _CICP_GAMMAS.get(transfer))
-    if transfer == PQ:
-        power = STORED ** (32 / 2523)
-        nits = 10_000 * (np.maximum(power - 107 / 128, 0) / (2413 / 128 - 2392 / 128 * power)) ** (
-            8192 / 1305
-        )
-        return scene_encoding(nits / _HDR_WHITE, space.to_srgb)
-    if transfer == HLG:
-        upper = (np.exp((STORED - 0.55991073) / 0.17883277) + 0.28466892) / 12
-        scene = np.where(STORED <= 0.5, STORED**2 / 3, upper)
-        return scene_encoding(scene / np.interp(0.75, STORED, scene), space.to_srgb)  # 75% is diffuse white
-    return space.encoding

@@ -7,7 +7,7 @@ import numpy as np
 import pillow_heif
 
 from engine.files.bitmap import Bitmap, field
-from engine.files.colour import cicp_encoding
+from engine.files.cicp import cicp_encoding
 from engine.files.raster import Raster, exif_encoding
 from engine.files.vips import to_array, to_vips
 

@@ -5,15 +5,13 @@ from functools import cache
 
 import numpy as np
 
+from engine.files.cicp import HLG, PQ, cicp_encoding
 from engine.files.colour import (
     D50,
-    HLG,
-    PQ,
     STORED,
     XYZ_TO_SRGB,
     Space,
     adaptation,
-    cicp_encoding,
     display_encoding,
     to_xyz,
 )

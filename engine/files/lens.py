@@ -24,18 +24,18 @@ _ALREADY_CORRECTED = (
 )
 
 
-def correct_lens(pixels: np.ndarray, frame: Frame, tags: Tags) -> np.ndarray | None:
-    """The corrected frame of these linear pixels, which it overwrites; None where the lens is not known."""
+def correct_lens(pixels: np.ndarray, frame: Frame, tags: Tags, *, vignetting: bool = True) -> np.ndarray:
+    """The frame of these linear pixels, corrected where the lens is known. The pixels may be overwritten."""
     facts = facts_of(tags)
     height, width = pixels.shape[:2]
     if not facts.focal_length or max(height, width) > _LARGEST_SIDE or _is_corrected(tags):
-        return None
+        return pixels[frame]
     cameras = (
         _database().find_cameras(tags.image_tag("Make"), tags.image_tag("Model")) if facts.camera else []
     )
     lens = find_lens(cameras[0], lens_names(tags), facts.focal_length) if cameras else None
     if lens is None:
-        return None
+        return pixels[frame]
     crop = cameras[0].crop_factor
     stated_crop = (number(tags.photo_tag("FocalLengthIn35mmFilm")) or 0) / facts.focal_length
     if 1.15 < stated_crop / crop < 2.2:  # a full-frame camera in its APS-C mode
@@ -50,8 +50,8 @@ def correct_lens(pixels: np.ndarray, frame: Frame, tags: Tags) -> np.ndarray | N
         return model
 
     gain = np.ones((max(2, round(_GAIN_EDGE * height / width)), _GAIN_EDGE, 3), np.float32)
-    vignetting = modifier(_GAIN_EDGE, len(gain), lensfunpy.ModifyFlags.VIGNETTING)
-    if facts.f_number and vignetting.apply_color_modification(gain):
+    falloff = modifier(_GAIN_EDGE, len(gain), lensfunpy.ModifyFlags.VIGNETTING)
+    if vignetting and facts.f_number and falloff.apply_color_modification(gain):
         _brighten(pixels, gain)
     return _undistort(
         pixels, frame, modifier(width, height, lensfunpy.ModifyFlags.DISTORTION | lensfunpy.ModifyFlags.SCALE)

@@ -9,7 +9,8 @@ from typing import Any
 import pyvips
 
 from engine.files.bitmap import Bitmap
-from engine.files.colour import SRGB, Space, cicp_encoding
+from engine.files.cicp import cicp_encoding
+from engine.files.colour import SRGB, Space
 from engine.files.raster import Raster
 
 

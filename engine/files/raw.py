@@ -1,4 +1,4 @@
-"""Decoding a RAW to linear light, with the camera's white balance and no gain that depends on the scene."""
+"""Decoding a RAW to linear light, with the camera's white balance and the camera's brightness."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,36 +11,43 @@ import pyvips
 import rawpy
 
 from engine.files.colour import REC2020, STORED, scene_encoding
+from engine.files.completeness import mosaic_ends_blank, strips_end
 from engine.files.errors import DAMAGED, PhotoError
 from engine.files.facts import facts_of
 from engine.files.geometry import upright
 from engine.files.lens import Frame, correct_lens
-from engine.files.levels import exposure_gain, sensor_range
-from engine.files.raster import Model, Raster, exif_encoding, to_photo
+from engine.files.levels import USUAL_WHITE, measured_white, sensor_range, stated_white
+from engine.files.raster import Raster, exif_encoding, to_photo
+from engine.files.shading import correct_shading
 from engine.files.tags import Tags
 from engine.files.vips import to_array
 from engine.photo import Photo
 
 _ORIENTATIONS = (1, 2, 4, 3, 5, 8, 6, 7)  # EXIF's, for each of LibRaw's flips
+_METERING_EDGE = 256
 
 
 class Raw:
+    """Made from the header alone."""
+
     bytes_per_pixel = 20
 
     def __init__(self, path: Path, tags: Tags) -> None:
         self.path, self.tags = path, tags
-        if _data_end(tags) > path.stat().st_size:
+        if strips_end(tags) > path.stat().st_size:
             raise PhotoError(DAMAGED)
         with self._open() as raw:
-            sizes = raw.sizes
-        self.size = sizes.width, sizes.height
-        self._orientation = _ORIENTATIONS[sizes.flip & 7]
+            self._sizes = raw.sizes
+        self.size = self._sizes.width, self._sizes.height
+        self._orientation = _ORIENTATIONS[self._sizes.flip & 7]
 
     def decode(self, *, lens_correction: bool = True, half_size: bool = False) -> Photo:
         with self._open() as raw:
             raw.unpack()
-            sizes = raw.sizes
-            white, clip = sensor_range(raw)
+            if mosaic_ends_blank(raw):
+                raise PhotoError(DAMAGED)
+            white_count, clip_count = sensor_range(raw)
+            is_even = correct_shading(raw, self.tags, clip_count)
             # Without a matrix LibRaw converts nothing, whichever space it is asked for.
             wide = raw.num_colors > 1 and (raw.color_matrix.any() or raw.rgb_xyz_matrix.any())
             pixels = raw.postprocess(
@@ -52,40 +59,60 @@ class Raw:
                 gamma=(1, 1),
                 no_auto_bright=True,
                 adjust_maximum_thr=0,
-                user_sat=clip,
+                user_sat=clip_count,
                 highlight_mode=rawpy.HighlightMode.Blend,
                 user_flip=0,
             )
-            # To clip no channel, LibRaw scales the strongest to fit, which leaves white lower by this much.
-            balance = raw.auto_whitebalance
-            gain = exposure_gain(self.tags) * clip / white * max(balance) / min(balance)
+            # To clip no channel, LibRaw fits the strongest into 16 bits, which leaves white lower.
+            balance = raw.auto_whitebalance[: raw.num_colors]
+            full_scale = clip_count / white_count * max(balance) / max(min(balance), 0.01)
         if pixels.shape[2] == 1:
             pixels = cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
-        frame = _camera_frame(sizes, pixels)
-        corrected = correct_lens(pixels, frame, self.tags) if lens_correction else None
-        pixels = upright(pixels[frame] if corrected is None else corrected, self._orientation)
-        return Photo(pixels, scene_encoding(STORED * gain, REC2020.to_srgb if wide else np.eye(3)))
+        matrix, frame = REC2020.to_srgb if wide else np.eye(3), self._camera_frame(pixels)
+        white = stated_white(self.tags) or self._metered_white(pixels[frame], matrix * full_scale / 65535)
+        pixels = (
+            correct_lens(pixels, frame, self.tags, vignetting=not is_even)
+            if lens_correction
+            else pixels[frame]
+        )
+        return Photo(upright(pixels, self._orientation), scene_encoding(STORED * full_scale * white, matrix))
 
     def draft(self, long_edge: int) -> Photo:
-        """The camera's own preview where it is large enough."""
+        """The camera's own preview, where it is large enough."""
+        preview = self._preview(long_edge)
+        if preview is not None and max(preview.shape) >= min(long_edge, max(self.size)):
+            return to_photo(Raster(preview, "rgb", b"", exif_encoding(self.tags), self._orientation))
+        return self.decode(lens_correction=False, half_size=2 * long_edge <= max(self.size))
+
+    def _metered_white(self, pixels: np.ndarray, to_light: np.ndarray) -> float:
+        preview = self._preview(_METERING_EDGE)
+        return USUAL_WHITE if preview is None else measured_white(pixels, to_light, preview)
+
+    def _preview(self, long_edge: int) -> np.ndarray | None:
+        """8-bit RGB, lying as the sensor does."""
         try:
             with self._open() as raw:
                 preview = raw.extract_thumb()
-            samples = preview.data
+            pixels = preview.data
             if preview.format == rawpy.ThumbFormat.JPEG:
-                image = pyvips.Image.thumbnail_buffer(
-                    samples, long_edge, size="down", no_rotate=True, fail_on="error"
+                small = pyvips.Image.thumbnail_buffer(
+                    pixels, long_edge, size="down", no_rotate=True, fail_on="error"
                 )
-                samples = to_array(image)
+                pixels = to_array(small.colourspace("srgb"))
         except (PhotoError, rawpy.LibRawError, pyvips.Error, NotImplementedError):
-            samples = np.zeros((1, 1, 3))
-        height, width, bands = samples.shape
-        # A preview of another shape has black bars, or was turned or cropped by an editor.
-        same_shape = abs(width / height * self.size[1] / self.size[0] - 1) < 0.05
-        if not same_shape or max(width, height) < min(long_edge, max(self.size)) or width == 1:
-            return self.decode(lens_correction=False, half_size=2 * long_edge <= max(self.size))
-        model: Model = "grey" if bands == 1 else "rgb"
-        return to_photo(Raster(samples, model, b"", exif_encoding(self.tags), self._orientation))
+            return None
+        height, width, bands = pixels.shape
+        turned = (width - height) * (self.size[0] * self._sizes.pixel_aspect - self.size[1]) < 0
+        return pixels if bands == 3 and pixels.dtype == np.uint8 and not turned else None
+
+    def _camera_frame(self, pixels: np.ndarray) -> Frame:
+        """The part that the camera's JPEG shows; the sensor's margins can hold junk."""
+        sizes, (height, width) = self._sizes, pixels.shape[:2]
+        top, left = sizes.crop_top_margin - sizes.top_margin, sizes.crop_left_margin - sizes.left_margin
+        bottom, right = top + sizes.crop_height, left + sizes.crop_width
+        if (width, height) == self.size and 0 <= top < bottom <= height and 0 <= left < right <= width:
+            return slice(top, bottom), slice(left, right)
+        return slice(0, height), slice(0, width)
 
     @contextmanager
     def _open(self) -> Iterator[Any]:
@@ -100,28 +127,4 @@ class Raw:
             except (rawpy.LibRawFileUnsupportedError, rawpy.LibRawNotImplementedError) as error:
                 if camera := facts_of(self.tags).camera:
                     raise PhotoError(f"this kind of RAW, from the {camera}, is not supported") from error
-                raise PhotoError(
-                    "the file is not a supported kind of RAW, or its header is damaged"
-                ) from error
-
-
-def _data_end(tags: Tags) -> int:
-    """Where the last strip or tile ends. Some of LibRaw's decoders run off a file's end without a word."""
-    ends = [0]
-    for key, offsets in tags.exif.items():
-        if key.endswith((".StripOffsets", ".TileOffsets")):
-            counts = tags.exif.get(key.replace("Offsets", "ByteCounts"), "")
-            pairs = zip(offsets.split(), counts.split(), strict=False)
-            ends += [int(start) + int(count) for start, count in pairs if (start + count).isdecimal()]
-    return max(ends)
-
-
-def _camera_frame(sizes: Any, pixels: np.ndarray) -> Frame:
-    """The part that the camera's JPEG shows; the sensor's margins can hold junk."""
-    height, width = pixels.shape[:2]
-    top, left = sizes.crop_top_margin - sizes.top_margin, sizes.crop_left_margin - sizes.left_margin
-    bottom, right = top + sizes.crop_height, left + sizes.crop_width
-    unscaled = (height, width) == (sizes.height, sizes.width)
-    if unscaled and 0 <= top < bottom <= height and 0 <= left < right <= width:
-        return slice(top, bottom), slice(left, right)
-    return slice(0, height), slice(0, width)
+                raise PhotoError(f"{DAMAGED}, or is a kind of RAW that is not supported") from error

@@ -17,13 +17,8 @@ EXIV2_LOCK = threading.Lock()  # its XMP toolkit has global state
 EXIV2_ERRORS = (exiv2.Exiv2Error, RuntimeError, ValueError, OverflowError, IndexError, MemoryError)
 
 _GROUPS = ("Exif.Image", "Exif.Photo.", "Exif.Iop.", "Exif.GPSInfo.", "Exif.SubImage")
-_MAKER_TAGS = {
-    "Exif.CanonLiOp.HighlightTonePriority",
-    "Exif.Fujifilm.DevelopmentDynamicRange",
-    "Exif.Fujifilm.AutoDynamicRange",
-}
 _BLOBS = (".MakerNote", ".DNGPrivateData", ".XMLPacket", ".InterColorProfile", ".ImageResources")
-_LARGEST_VALUE = 1 << 17
+_LARGEST_VALUE = 1 << 18
 
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 exiv2.XmpProperties.registerNs(XMP_NAMESPACE, "flowlight")
@@ -83,8 +78,7 @@ def parse_tags(data: bytes | mmap.mmap) -> Tags:
         tags = Tags(maker=_maker_facts(image.exifData()))
         for datum in image.exifData():
             key = datum.key()
-            wanted = (key.startswith(_GROUPS) and not key.endswith(_BLOBS)) or key in _MAKER_TAGS
-            if wanted and datum.size() <= _LARGEST_VALUE:
+            if key.startswith(_GROUPS) and not key.endswith(_BLOBS) and datum.size() <= _LARGEST_VALUE:
                 with suppress(*EXIV2_ERRORS):
                     tags.exif.setdefault(key, _text(datum.toString()))
         for datum in image.iptcData():
