@@ -1,0 +1,33 @@
+"""The `flowlight` command: a subcommand if one is named, and otherwise the window."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from app.commands.options import UsageError
+from engine.errors import DeviceError
+
+COMMANDS = ("export", "train", "evaluate")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    name = words.pop(0) if words and words[0] in COMMANDS else None
+    command = import_module(f"app.commands.{name or 'window'}")
+    parser = argparse.ArgumentParser(
+        prog=f"flowlight {name}" if name else "flowlight",
+        description=command.__doc__,
+        epilog=None if name else f"Other commands, each with its own --help: {', '.join(COMMANDS)}.",
+    )
+    if name is None:
+        parser.add_argument("--version", action="version", version=f"Flowlight {version('flowlight')}")
+    command.add_arguments(parser)
+    try:
+        return int(command.run(parser.parse_intermixed_args(words)))
+    except (UsageError, DeviceError) as error:
+        print(f"{parser.prog}: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,46 @@
+"""What the networks decide about one photo, each part worked out once, when it is first needed."""
+
+from functools import cached_property
+
+from torch import Tensor
+
+from engine.flowlut.look import Look, decide_look
+from engine.illumflow.path import LightPath
+from engine.illumflow.suggestion import suggest_t
+from engine.models import Models
+from engine.sketch import Sketch
+from engine.thumbnails import guide_for, to_grid
+
+
+class Analysis:
+    def __init__(self, sketch: Sketch, models: Models) -> None:
+        self.sketch = sketch
+        self._models = models
+        self._looks: dict[str, Look] = {}
+
+    @cached_property
+    def path(self) -> LightPath:
+        return LightPath(self.sketch, self._models.tdn, self._models.crfi)
+
+    @cached_property
+    def suggested_t(self) -> float:
+        return suggest_t(self.sketch)
+
+    def picture_at(self, t: float) -> Tensor:
+        return self.path.picture_at(t).clamp(0, 1) if t else self.sketch.shown
+
+    def stops(self, t: float) -> float:
+        return self.path.stops(t) if t else 0.0
+
+    def gain(self, t: float) -> float:
+        """How much t multiplies the photo's values, and so its noise."""
+        return float((self.picture_at(t).mean() + 1e-4) / (self.sketch.shown.mean() + 1e-4))
+
+    def look(self, style: str) -> Look:
+        """Decided at the suggested t and then held. Decided at each t, it would undo the slider."""
+        if style not in self._looks:
+            guide = guide_for(to_grid(self.sketch.working), self.sketch.pivot)
+            self._looks[style] = decide_look(
+                self._models.style(style), self.picture_at(self.suggested_t), guide
+            )
+        return self._looks[style]

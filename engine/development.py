@@ -1,0 +1,99 @@
+"""One open photo: analysed once, and then rendered with any edit, in any part, at any scale."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.edit import Edit
+from engine.illumflow.denoising import Noise, auto_strength
+from engine.inside import Inside, look_inside
+from engine.models import Models
+from engine.photo import OutputSpace, Photo
+from engine.planning import make_plan
+from engine.render.geometry import frame_of
+from engine.render.halide_render import render_halide
+from engine.render.planes import Plane
+from engine.render.sampling import Sampler, shrink
+from engine.render.torch_render import render_torch
+from engine.render.view import Region, Size, View, fit_within
+from engine.sketch import SKETCH_SIZE, Sketch
+
+INSIDE_EDGE = 160
+
+
+class Development:
+    def __init__(self, photo: Photo, models: Models) -> None:
+        self.photo = photo
+        self._models = models
+        self._pixels = Plane(photo.pixels)
+        self._noise = Noise(photo, models)
+        self._noise_plane: Plane | None = None
+
+    @cached_property
+    def _analysis(self) -> Analysis:
+        squeezed = shrink(self.photo.pixels, (SKETCH_SIZE, SKETCH_SIZE))
+        return Analysis(Sketch(squeezed, self.photo.encoding, self._models.device), self._models)
+
+    @property
+    def nbytes(self) -> int:
+        parts = (self.photo.pixels, self.photo.alpha, self._pixels, self._noise, self._noise_plane)
+        return sum(part.nbytes for part in parts if part is not None)
+
+    @property
+    def suggested_t(self) -> float:
+        return self._analysis.suggested_t
+
+    def stops(self, t: float) -> float:
+        return self._analysis.stops(t)
+
+    def resolve(self, edit: Edit) -> Edit:
+        """The edit with what `auto` picks filled in."""
+        t = self.suggested_t if edit.t is None else edit.t
+        if edit.denoise is not None:
+            return replace(edit, t=t)
+        gain, usual_gain = (self._analysis.gain(at) for at in (t, self.suggested_t))
+        return replace(edit, t=t, denoise=auto_strength(self._noise.level, gain, usual_gain))
+
+    def render(
+        self,
+        edit: Edit,
+        *,
+        size: Size | None = None,
+        region: Region | None = None,
+        space: OutputSpace | None = None,
+        bits: int = 8,
+        draft: bool = False,
+    ) -> np.ndarray:
+        """A region of the edit's frame, scaled to `size`. A draft does not wait for denoising."""
+        edit = self.resolve(edit)
+        view, sampler = self._view(edit, size, region)
+        noise = None
+        if edit.denoise and (not draft or self._noise.covers(sampler.footprint)):
+            self._noise.cover(sampler.footprint)
+            self._noise_plane = plane = self._noise_plane or Plane(self._noise.values)
+            noise = plane.sample(sampler)
+        plan = make_plan(self._analysis, self.photo.encoding, edit, space, bits)
+        plan = plan._replace(maps=sampler.carry_maps(plan.maps))
+        if self._models.device.type == "cpu":
+            return render_halide(self._pixels.sample(sampler), noise, plan, view)
+        return render_torch(self._pixels.sample(sampler), noise, plan, view, self._models.device)
+
+    def is_settled(self, edit: Edit, *, size: Size | None = None, region: Region | None = None) -> bool:
+        """Whether a draft would be the final picture."""
+        return not self.resolve(edit).denoise or self._noise.covers(
+            self._view(edit, size, region)[1].footprint
+        )
+
+    def alpha(self, edit: Edit, size: Size) -> np.ndarray | None:
+        alpha = self.photo.alpha
+        return None if alpha is None else Plane(alpha).sample(self._view(edit, size, None)[1])
+
+    def inside(self, edit: Edit) -> Inside:
+        return look_inside(self._analysis, self.resolve(edit), fit_within(self.photo.size, INSIDE_EDGE))
+
+    def _view(self, edit: Edit, size: Size | None, region: Region | None) -> tuple[View, Sampler]:
+        frame = frame_of(edit, self.photo.size)
+        view = View.of(size or frame.size, region)
+        return view, Sampler(self.photo.size, frame, view)

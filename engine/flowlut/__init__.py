@@ -1,0 +1,1 @@
+"""FlowLUT: a blend of eight LUTs, refined locally by a flow."""

@@ -1,0 +1,39 @@
+"""FlowLUT's refinement: a short flow that corrects, place by place, what no table can."""
+
+import torch
+from torch import Tensor, nn
+
+from engine.device import fast_precision
+from engine.guided import LocalFit, fit_locally
+from engine.render.look import bend
+from engine.render.ops import TORCH
+
+STEPS = 4
+
+
+class Flow(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.velocity = nn.Sequential(
+            nn.Conv2d(6, 64, 3, padding=1),
+            nn.ReLU(),
+            nn.Conv2d(64, 64, 3, padding=1),
+            nn.ReLU(),
+            nn.Conv2d(64, 3, 3, padding=1),
+        )
+
+    def forward(self, before: Tensor, looked_up: Tensor) -> list[Tensor]:
+        """How much each channel is bent, after each step: (B, 3, H, W), within ±1."""
+        lifts = [torch.zeros_like(before)]
+        for _ in range(STEPS):
+            refined = bend(TORCH, looked_up, lifts[-1])
+            x = torch.cat([4 * (refined - 0.45), 8 * (before - refined)], 1)
+            with fast_precision(x.device):
+                velocity = self.velocity(x.contiguous(memory_format=torch.channels_last))
+            lifts.append(lifts[-1] + velocity.float().tanh() / STEPS)
+        return lifts[1:]
+
+
+def lift_fit(lift: Tensor, guide: Tensor) -> LocalFit:
+    """Wide windows, since a correction that changes quickly beside an edge shows as a halo."""
+    return fit_locally(lift, guide, 3.0, texture=0.05)

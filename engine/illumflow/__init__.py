@@ -1,0 +1,1 @@
+"""IllumFlow: decomposition (TDN), the flow of light (CRFI) and the denoiser (CRFR)."""

@@ -1,0 +1,92 @@
+"""CRFI: a rectified flow that carries a photo's illumination to normal light."""
+
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from engine.guided import LocalFit, fit_locally, smoothstep
+from engine.illumflow.tdn import DARKEST
+from engine.render.light import CEILING, NO_CAST
+from engine.thumbnails import GRID, QUANTILE_COUNT, colour_quantiles, pivot_of, to_grid
+
+WIDTH, SUMMARY = 32, 128
+SHORTEST_STEP = 0.25  # a step shorter than this follows the flow itself, which has d = 0
+
+
+class Condition(NamedTuple):
+    """What the flow knows of the photo. It holds along the whole path."""
+
+    start: Tensor  # the position at t = 0
+    features: Tensor
+    summary: Tensor
+    pivot: Tensor
+
+
+def position_of(illumination: Tensor) -> Tensor:
+    """A straight line in L would go negative before t = 0. One in this space cannot, and has a shoulder."""
+    return (illumination.clamp(DARKEST, 1.05) / CEILING).logit()
+
+
+def velocity_fit(velocity: Tensor, guide: Tensor) -> LocalFit:
+    """Wide windows, since a correction that changes quickly beside an edge shows as a halo."""
+    return fit_locally(velocity, guide, 3.0, texture=0.05)
+
+
+def _conv(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
+    return nn.Sequential(nn.Conv2d(inputs, outputs, 3, stride, 1), nn.SiLU())
+
+
+class CRFI(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.near = nn.Sequential(_conv(4, 16, 2), _conv(16, WIDTH))
+        self.far = nn.Sequential(_conv(WIDTH, 48, 2), _conv(48, 64, 2), _conv(64, 64, 2))
+        self.summarise = nn.Sequential(
+            nn.Linear(64 * 9 + QUANTILE_COUNT, SUMMARY), nn.SiLU(), nn.Linear(SUMMARY, SUMMARY), nn.SiLU()
+        )
+        self.spread = nn.Conv2d(64, WIDTH, 1)
+        self.modulate = nn.Linear(SUMMARY + 2, 2 * WIDTH + 1)
+        self.state = nn.Conv2d(2, WIDTH, 1)
+        self.head = nn.Sequential(nn.SiLU(), _conv(WIDTH, 16), nn.Conv2d(16, 1, 1))
+        self.cast_head = nn.Linear(SUMMARY, len(NO_CAST))
+
+    def condition(self, small: Tensor, illumination: Tensor) -> Condition:
+        start, pivot = position_of(illumination), pivot_of(small)
+        reflectance = to_grid(small) / (illumination + 0.05 * pivot)
+        near = self.near(torch.cat([3 * (reflectance - 0.7), start - start.mean((2, 3), keepdim=True)], 1))
+        far = self.far(near)
+        quantiles = colour_quantiles(small / (4 * pivot))
+        levels = (quantiles[:, :55] * 4 * pivot.flatten(1)).clamp_min(DARKEST).log() / 2 + 1
+        summary = self.summarise(torch.cat([far.flatten(1), levels, 8 * (quantiles[:, 55:] - 0.5)], 1))
+        features = near + F.interpolate(self.spread(far), near.shape[2:], mode="bilinear")
+        return Condition(start, features, summary, pivot)
+
+    def forward(self, condition: Condition, position: Tensor, t: Tensor, d: Tensor) -> Tensor:
+        """The velocity at time t for a step of d, (B, 1, GRID, GRID)."""
+        modulation = self.modulate(torch.cat([condition.summary, t[:, None], d[:, None]], 1))
+        scale, bias, overall = modulation[..., None, None].split([WIDTH, WIDTH, 1], 1)
+        state = self.state(F.avg_pool2d(torch.cat([position, position - condition.start], 1), 2) / 2)
+        local = self.head((condition.features + state) * (1 + scale) + bias)
+        # Starts from the step that would bring the mean to mid grey, which extends to unseen depths.
+        prior = F.softplus(-position_of(condition.pivot), 2)
+        return prior + overall + F.interpolate(local, GRID, mode="bilinear")
+
+    def integrate(self, condition: Condition, steps: int = 1) -> Tensor:
+        """How far each place moves from t = 0 to 1. One step is the shortcut; more follow the flow."""
+        position, zeros = condition.start, condition.start.new_zeros(len(condition.start))
+        d = zeros + (1 / steps if 1 / steps >= SHORTEST_STEP else 0)
+        for step in range(steps):
+            position = position + self(condition, position, zeros + step / steps, d) / steps
+        return position - condition.start
+
+    def cast(self, condition: Condition) -> Tensor:
+        """A colour matrix and offsets for the added light, (B, 12). Only a dark photo gets any."""
+        pivot = condition.pivot.flatten(1)
+        matrix, offsets = (0.2 * self.cast_head(condition.summary)).split([9, 3], 1)
+        rows = matrix.view(-1, 3, 3)
+        # Brightness is the flow's business; and greys keep theirs, whatever the channels' mix.
+        matrix = (rows - rows.mean((1, 2), keepdim=True)).flatten(1)
+        change = torch.cat([matrix, offsets * pivot * 0.5], 1)
+        return pivot.new_tensor(NO_CAST) + smoothstep(pivot, 0.35, 0.17) * change

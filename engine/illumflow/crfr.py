@@ -1,0 +1,63 @@
+"""CRFR: a one-step rectified flow from noisy reflectance to clean."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from engine.device import fast_precision
+
+STRIDE = 8  # sides must be multiples of this
+REACH = 56  # pixels farther away than this have no visible effect on the result
+
+
+def local_level(picture: Tensor) -> Tensor:
+    """A smooth illumination, (B, 1, H, W), that a tile can work out without seeing the whole photo."""
+    coarse = F.avg_pool2d(picture, STRIDE).amax(1, keepdim=True).clamp_min(0)
+    coarse = F.avg_pool2d(coarse, 3, 1, 1, count_include_pad=False)
+    return F.interpolate(coarse, scale_factor=STRIDE, mode="bilinear") + 0.03
+
+
+def _conv(inputs: int, outputs: int) -> nn.Conv2d:
+    return nn.Conv2d(inputs, outputs, 3, padding=1)
+
+
+class CRFR(nn.Module):
+    """A three-level U-Net that starts at half size, so that 24 MP takes seconds on a CPU."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        fine, middle, coarse = 32, 48, 64
+        self.stem = _conv(16, fine)
+        self.time = nn.Linear(2, middle, bias=False)
+        self.encode_fine, self.decode_fine = _conv(fine, fine), _conv(fine, fine)
+        self.encode_middle, self.decode_middle = _conv(middle, middle), _conv(middle, middle)
+        self.core = nn.Sequential(_conv(coarse, coarse), nn.ReLU(), _conv(coarse, coarse))
+        self.to_middle, self.to_coarse = nn.Conv2d(fine, middle, 2, 2), nn.Conv2d(middle, coarse, 2, 2)
+        self.from_coarse = nn.ConvTranspose2d(coarse, middle, 2, 2)
+        self.from_middle = nn.ConvTranspose2d(middle, fine, 2, 2)
+        self.head = _conv(fine, 12)
+
+    def forward(self, picture: Tensor, t: Tensor, d: Tensor) -> Tensor:
+        """The velocity of R = picture / L at time t for a step of d, times L again: (B, 3, H, W)."""
+        level = local_level(picture)
+        # The level goes in too: how dark a place is says how much noise and rounding to expect.
+        x = torch.cat([4 * (picture / level - 0.7), 0.5 * level.log() + 0.7], 1)
+        with fast_precision(picture.device):
+            velocity = self._unet(F.pixel_unshuffle(x, 2), torch.stack([t, d], 1))
+        return F.pixel_shuffle(velocity, 2) * (0.25 * level)
+
+    def _unet(self, x: Tensor, times: Tensor) -> Tensor:
+        x = self.stem(x.contiguous(memory_format=torch.channels_last))
+        fine = x + self.encode_fine(x.relu())
+        x = self.to_middle(fine) + self.time(times)[..., None, None]
+        middle = x + self.encode_middle(x.relu())
+        x = self.to_coarse(middle.relu())
+        x = middle + self.from_coarse(x + self.core(x.relu()))
+        x = x + self.decode_middle(x.relu())
+        x = self.decode_fine((fine + self.from_middle(x.relu())).relu())
+        return self.head(x)
+
+    def noise(self, picture: Tensor) -> Tensor:
+        """What to subtract from the picture to clean it."""
+        start = picture.new_zeros(len(picture))
+        return -self(picture, start, start)

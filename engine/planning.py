@@ -1,0 +1,61 @@
+"""From an analysis and an edit to the tables that a render takes."""
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike
+from torch import Tensor
+
+from engine.analysis import Analysis
+from engine.edit import Edit
+from engine.flowlut.priors import lattice
+from engine.photo import Encoding, OutputSpace
+from engine.render.light import NO_CAST
+from engine.render.look import LUT_SIZE
+from engine.render.manual import adjust_colours, white_balance
+from engine.render.plan import MAP_COUNT, Plan, Tables, Variant
+from engine.sketch import FILM
+from engine.thumbnails import GRID
+
+_IDENTITY = lattice(LUT_SIZE)
+_UNUSED = 0.0
+
+
+def _flat(values: Tensor | ArrayLike) -> np.ndarray:
+    return np.ascontiguousarray(
+        values.cpu().numpy() if isinstance(values, Tensor) else values, np.float32
+    ).ravel()
+
+
+def make_plan(
+    analysis: Analysis, encoding: Encoding | None, edit: Edit, space: OutputSpace | None, bits: int
+) -> Plan:
+    """`edit` has its autos filled in. A part that it leaves at zero runs no network."""
+    scene_linear = analysis.sketch.scene_linear
+    maps = torch.zeros(MAP_COUNT, GRID, GRID)
+    travel, cast, table = (0.0, 0.0), torch.tensor(NO_CAST), _IDENTITY
+    if edit.t:
+        path = analysis.path
+        maps[:4] = torch.cat([*path.illumination, *path.velocity], 1)[0]
+        travel, cast = path.travel(edit.t), path.cast_at(edit.t)
+    if edit.amount:
+        look = analysis.look(edit.style)
+        maps[4:] = edit.amount * torch.cat(look.lifts[-1], 1)[0]
+        table = table + edit.amount * look.changes[0].permute(1, 2, 3, 0).cpu()
+    tables = Tables(
+        curve=encoding.curve if encoding else _UNUSED,
+        matrix=encoding.matrix if encoding else _UNUSED,
+        denoise=edit.denoise,
+        # What white balance does to a grey, in working colour.
+        balance=white_balance(edit).sum(1).clip(1e-3) ** (1 / (2 if scene_linear else 2.2)),
+        pivot=analysis.sketch.pivot,
+        travel=travel,
+        cast=cast,
+        film=FILM,
+        changes=adjust_colours(table, edit) - _IDENTITY,
+        output_matrix=space.matrix if space else _UNUSED,
+        output_gamma=space.gamma if space and space.gamma else _UNUSED,
+    )
+    variant = Variant(
+        encoding is not None, scene_linear, space is not None, bool(space and space.gamma), bits
+    )
+    return Plan(variant, Tables(*map(_flat, tables)), maps.numpy())

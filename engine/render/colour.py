@@ -1,0 +1,57 @@
+"""Between stored values, working colour and output colour.
+
+Working colour has sRGB's primaries and is never clamped. It is sRGB-encoded, or, for RAW and HDR, the square
+root of the scene's light. Both mirror at zero, where wide-gamut colours lie.
+"""
+
+from engine.photo import CURVE_POINTS
+from engine.render.ops import Colour, Ops, Value
+
+FILM_REACH = 4.0  # the film table ends here: the square root of the brightest light
+
+
+def mirrored(ops: Ops, magnitude: Value, sign: Value) -> Value:
+    return ops.where(sign < 0, -magnitude, magnitude)
+
+
+def encode_srgb(ops: Ops, linear: Value) -> Value:
+    size = ops.absolute(linear)
+    curved = 1.055 * ops.power(ops.most(size, 0.003), 1 / 2.4) - 0.055
+    return mirrored(ops, ops.where(size <= 0.0031308, 12.92 * size, curved), linear)
+
+
+def decode_srgb(ops: Ops, encoded: Value) -> Value:
+    size = ops.absolute(encoded)
+    curved = ops.power((size + 0.055) / 1.055, 2.4)
+    return mirrored(ops, ops.where(size <= 0.04045, size / 12.92, curved), encoded)
+
+
+def transform(matrix: Value, colour: Colour) -> Colour:
+    """By a flat 3x3 matrix."""
+    red, green, blue = colour
+    return [matrix[row] * red + matrix[row + 1] * green + matrix[row + 2] * blue for row in (0, 3, 6)]
+
+
+def follow_curve(ops: Ops, curve: Value, value: Value) -> Value:
+    place = ops.clamp(value, 0.0, 1.0) * (CURVE_POINTS - 1)
+    index = ops.whole(ops.least(place, CURVE_POINTS - 2.0))
+    low = ops.fetch(curve, index)
+    return low + (ops.fetch(curve, index + 1) - low) * (place - index)
+
+
+def to_working(ops: Ops, stored: Colour, curve: Value, matrix: Value, scene_linear: bool) -> Colour:
+    linear = transform(matrix, [follow_curve(ops, curve, value) for value in stored])
+    if scene_linear:
+        return [mirrored(ops, ops.sqrt(ops.absolute(value)), value) for value in linear]
+    return [encode_srgb(ops, value) for value in linear]
+
+
+def through_film(ops: Ops, colour: Colour, film: Value) -> Colour:
+    return [mirrored(ops, follow_curve(ops, film, ops.absolute(v) / FILM_REACH), v) for v in colour]
+
+
+def to_output(ops: Ops, colour: Colour, matrix: Value, gamma: Value | None) -> Colour:
+    linear = transform(matrix, [decode_srgb(ops, value) for value in colour])
+    if gamma is None:
+        return [encode_srgb(ops, value) for value in linear]
+    return [ops.power(ops.most(value, 1e-15), 1.0 / gamma) for value in linear]

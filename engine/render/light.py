@@ -1,0 +1,36 @@
+"""IllumFlow at one pixel: a step along the path of its illumination."""
+
+from engine.render.colour import transform
+from engine.render.ops import Colour, Ops, Value
+
+CEILING = 1.15  # the path is a straight line in logit(L / CEILING)
+LEAST_VELOCITY = 0.05
+NO_CAST = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0)  # a 3x3 matrix, then three offsets
+
+
+def guide_of(brightest: Value, pivot: Value) -> Value:
+    """What the coarse maps follow along edges. It spreads out the tones near the pivot, however dark."""
+    return brightest / (brightest + pivot)
+
+
+def relight(ops: Ops, colour: Colour, level: Value, shift: Value, cast: Value, scene_linear: bool) -> Colour:
+    """Move the illumination `level` by `shift`. Every channel rises with the shift, and stays put at 0."""
+    gain = ops.exp(shift)
+    if not scene_linear:  # the film curve is a shoulder already
+        gain = gain / (1.0 + (gain - 1.0) * ops.clamp(level, 0.0, 1.05) * (1 / CEILING))
+    # Only the light that is added has its cast mended, so no channel can fall while the rest rise.
+    moves = [
+        (gain - 1.0) * ops.most(mended + cast[9 + channel], ops.least(colour[channel], 0.0))
+        for channel, mended in enumerate(transform(cast, colour))
+    ]
+    if not scene_linear:
+        moves = [_roll_off(ops, value, move) for value, move in zip(colour, moves, strict=True)]
+    return [value + move for value, move in zip(colour, moves, strict=True)]
+
+
+def _roll_off(ops: Ops, value: Value, move: Value) -> Value:
+    """Straight for half of the way to white, and then a parabola that levels out there."""
+    room = ops.most(1.0 - value, 1e-6)
+    move = ops.least(move, 1.5 * room)
+    excess = ops.most(move - 0.5 * room, 0.0)
+    return move - excess * excess / (2.0 * room)

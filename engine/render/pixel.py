@@ -1,0 +1,43 @@
+"""The render of one pixel, written once for torch and Halide."""
+
+from collections.abc import Sequence
+
+from engine.render.colour import through_film, to_output, to_working
+from engine.render.light import LEAST_VELOCITY, guide_of, relight
+from engine.render.look import add_table, bend
+from engine.render.ops import Colour, Ops, Value
+from engine.render.plan import NOISE_SCALE, Tables, Variant
+
+
+def shade(
+    ops: Ops, variant: Variant, tables: Tables, maps: Sequence[Value], colour: Colour, noise: Colour | None
+) -> Colour:
+    """From stored values in 0..1 to output values, not yet clamped."""
+    if variant.profiled:
+        colour = to_working(ops, colour, tables.curve, tables.matrix, variant.scene_linear)
+    if noise is not None:
+        strength = tables.denoise[0] / NOISE_SCALE
+        colour = [value - strength * grain for value, grain in zip(colour, noise, strict=True)]
+
+    # The maps follow the pixel as it was shot, so no slider can move them.
+    brightest = ops.most(ops.most(colour[0], colour[1]), ops.most(colour[2], 0.0))
+    guide = guide_of(brightest, tables.pivot[0])
+    level = maps[0] * brightest + maps[1]
+    shift = tables.travel[0] * ops.most(maps[2] * guide + maps[3], LEAST_VELOCITY) + tables.travel[1]
+
+    colour = [value * tables.balance[channel] for channel, value in enumerate(colour)]
+    colour = relight(ops, colour, level, shift, tables.cast, variant.scene_linear)
+    if variant.scene_linear:
+        colour = through_film(ops, colour, tables.film)
+    colour = add_table(ops, colour, tables.changes)
+    colour = [bend(ops, value, maps[4 + c] * guide + maps[7 + c]) for c, value in enumerate(colour)]
+    if variant.converted:
+        gamma = tables.output_gamma[0] if variant.plain_gamma else None
+        colour = to_output(ops, colour, tables.output_matrix, gamma)
+    return colour
+
+
+def to_levels(ops: Ops, value: Value, x: Value, y: Value, bits: int) -> Value:
+    """Ready to be truncated. The dither stays under half a level, so a whole level comes out as it is."""
+    rounding = 0.01 + ((x * 193 + y * 145) & 255) * (0.98 / 255) if bits == 8 else 0.5
+    return ops.clamp(value, 0.0, 1.0) * (2.0**bits - 1) + rounding

@@ -1,0 +1,40 @@
+"""All that a render needs besides pixels: a few small tables."""
+
+from typing import NamedTuple
+
+from engine.render.ops import Value
+
+MAP_COUNT = 10  # slope and offset of the illumination, of its velocity, and of each channel's refinement
+NOISE_SCALE = 16384  # noise is kept as int16, in working colour times this
+
+
+class Tables(NamedTuple):
+    """Each is flat and float32."""
+
+    curve: Value  # the photo's encoding
+    matrix: Value
+    denoise: Value  # its strength
+    balance: Value  # a gain for each channel
+    pivot: Value  # of the guide
+    travel: Value  # the share of the velocity that is applied, and a shift that is the same everywhere
+    cast: Value
+    film: Value
+    changes: Value  # the LUT less the identity
+    output_matrix: Value
+    output_gamma: Value
+
+
+class Variant(NamedTuple):
+    """The choices that change which arithmetic is done."""
+
+    profiled: bool  # the source is not sRGB
+    scene_linear: bool
+    converted: bool  # the output is not sRGB
+    plain_gamma: bool  # and has a power curve
+    bits: int
+
+
+class Plan(NamedTuple):
+    variant: Variant
+    tables: Tables
+    maps: Value  # (MAP_COUNT, rows, columns), stretched over the whole frame

@@ -1,0 +1,89 @@
+"""Teaching CRFI the way from a dark photo's illumination to a normal one's."""
+
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from engine.illumflow.crfi import CRFI, Condition, position_of, velocity_fit
+from engine.illumflow.tdn import illumination_fit
+from engine.models import Models
+from engine.render.light import LEAST_VELOCITY, relight
+from engine.render.ops import TORCH
+from engine.thumbnails import brightest, guide_for, to_grid
+from engine.training.light_pairs import LightPairs
+from engine.training.losses import psnr, rms, ssim, two_half_steps
+from engine.training.recipe import Recipe
+from engine.training.times import draw_times
+
+BATCH, SHORTCUTS, MIDWAY = 16, 4, 6
+
+
+def _match_mean(picture: Tensor, target: Tensor) -> Tensor:
+    return (
+        picture * target.mean((1, 2, 3), keepdim=True) / picture.mean((1, 2, 3), keepdim=True).clamp_min(1e-3)
+    )
+
+
+def _chroma(picture: Tensor) -> Tensor:
+    return ((picture - picture.mean(1, keepdim=True)).square().sum(1) + 1e-6).sqrt().mean((1, 2))
+
+
+class CrfiTask:
+    learning_rate, weight_decay = 2e-3, 0.05
+
+    def __init__(self, recipe: Recipe, device: torch.device) -> None:
+        self._device = device
+        self._shortcuts = 0 if "consistency" in recipe.without else SHORTCUTS
+        self._tdn = Models(device).tdn
+        self._pairs = LightPairs(recipe, device)
+
+    def network(self) -> CRFI:
+        return CRFI()
+
+    def loss(self, network: CRFI, rng: np.random.Generator, progress: float) -> Tensor:
+        dark, bright = self._pairs.draw(rng, BATCH)
+        illumination = self._tdn(to_grid(dark))
+        condition = network.condition(dark, illumination)
+        target = position_of(self._tdn(to_grid(bright))) - condition.start
+        t, d = draw_times(rng, BATCH, self._shortcuts, MIDWAY, self._device)
+        position = condition.start + t.view(-1, 1, 1, 1) * target
+        if n := self._shortcuts:
+            first = Condition(*(part[:n] for part in condition))
+            target[:n] = two_half_steps(partial(network, first), position[:n], t[:n], d[:n])
+        flow = rms(network(condition, position, t, d) - target)
+
+        # The picture that the render will make of the flow is what counts in the end.
+        lit = self._lit(network, condition, dark, illumination, 1)
+        matched = _match_mean(lit, bright)
+        picture = (
+            rms(lit - bright) + rms(matched - bright) + 0.5 * (1 - ssim(to_grid(matched), to_grid(bright)))
+        )
+        drained = (_chroma(matched) - _chroma(bright)).abs()
+        return (0.1 * flow + picture + drained).mean()
+
+    def validate(self, network: CRFI) -> dict[str, float]:
+        if self._pairs.aside is None:
+            return {}
+        dark, bright = self._pairs.aside
+        illumination = self._tdn(to_grid(dark))
+        condition = network.condition(dark, illumination)
+        lit, stepped = (self._lit(network, condition, dark, illumination, steps) for steps in (1, 8))
+        return {
+            "PSNR": psnr(lit, bright).mean().item(),
+            "mean-matched": psnr(_match_mean(lit, bright), bright).mean().item(),
+            "8 steps": psnr(stepped, bright).mean().item(),
+            "1 step against 8": psnr(lit, stepped).mean().item(),
+            "chroma": (_chroma(lit).mean() / _chroma(bright).mean()).item(),
+        }
+
+    def _lit(
+        self, network: CRFI, condition: Condition, dark: Tensor, illumination: Tensor, steps: int
+    ) -> Tensor:
+        grid = to_grid(dark)
+        level = illumination_fit(illumination, grid).at(brightest(dark))
+        fit = velocity_fit(network.integrate(condition, steps), guide_for(grid, condition.pivot))
+        shift = fit.at(guide_for(dark, condition.pivot)).clamp(LEAST_VELOCITY, 8)
+        cast = network.cast(condition).T[..., None, None]
+        return torch.stack(list(relight(TORCH, dark.unbind(1), level[:, 0], shift[:, 0], cast, False)), 1)

@@ -1,0 +1,112 @@
+"""Teaching CRFR to remove noise, and only noise."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+
+from engine.illumflow.crfr import CRFR
+from engine.render.light import CEILING
+from engine.training.batches import as_float, pick, random_patch, stack
+from engine.training.folders import load_pairs, load_photos
+from engine.training.losses import psnr, rms, ssim, two_half_steps
+from engine.training.noise import add_noise, log_uniform, save_like_a_camera
+from engine.training.recipe import Recipe
+from engine.training.times import draw_times
+
+BATCH, PATCH = 12, 80
+REAL_SHARE, CLEAN_SHARE, DARKENED_SHARE = 0.5, 0.15, 0.3
+
+
+class Sample(NamedTuple):
+    noisy: np.ndarray
+    clean: np.ndarray
+    gain: float  # how much brighter it will be shown, and so judged
+
+
+def dim_to_match(dark: np.ndarray, bright: np.ndarray) -> Sample:
+    """Give the bright picture the dark one's light and cast, so that they differ by noise alone.
+
+    A denoiser that sees only a patch and is asked to mend colour as well hedges toward grey.
+    """
+
+    def dim(picture: np.ndarray, gain: np.ndarray) -> np.ndarray:
+        return picture / (gain - (gain - 1) * picture / CEILING)
+
+    def smooth(picture: np.ndarray) -> np.ndarray:
+        return cv2.GaussianBlur(picture, (0, 0), 5) + 1e-3
+
+    low, high = (
+        cv2.resize(as_float(p), None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
+        for p in (dark, bright)
+    )
+    gain = np.ones_like(low)
+    for _ in range(5):
+        gain = np.clip(gain * smooth(dim(high, gain)) / smooth(low), 0.5, 200)
+    clean = dim(as_float(bright), cv2.resize(gain, dark.shape[1::-1]))
+    return Sample(dark, clean.astype(np.float16), float((high.mean() + 1e-3) / (low.mean() + 1e-3)))
+
+
+def _synthetic(photo: np.ndarray, rng: np.random.Generator, size: int) -> Sample:
+    (clean,) = random_patch([photo], size, rng)
+    if rng.random() < CLEAN_SHARE:
+        return Sample(clean, clean, 1.0)
+    gain = log_uniform(rng, 1.5, 12) if rng.random() < DARKENED_SHARE else 1.0
+    return Sample(save_like_a_camera(add_noise(clean, rng) / gain, rng), clean / gain, gain)
+
+
+def _real(pair: Sample, rng: np.random.Generator, size: int) -> Sample:
+    noisy, clean = random_patch([pair.noisy, pair.clean], size, rng)
+    return Sample(noisy, clean, pair.gain)
+
+
+class CrfrTask:
+    learning_rate, weight_decay = 2e-3, 0.01
+
+    def __init__(self, recipe: Recipe, device: torch.device) -> None:
+        self._device = device
+        self._shortcuts = 0 if "consistency" in recipe.without else 1
+        pairs, photos = load_pairs(recipe), load_photos(recipe)
+        self._pairs = [[dim_to_match(*pair) for pair in folder] for folder in pairs.training]
+        self._photos = photos.training
+        rng = np.random.default_rng(0)
+        self._aside = {
+            "real": [_real(dim_to_match(*pair), rng, 192) for pair in pairs.aside],
+            "synthetic": [_synthetic(photo, rng, 128) for photo in photos.aside[:60]],
+        }
+
+    def network(self) -> CRFR:
+        return CRFR()
+
+    def loss(self, network: CRFR, rng: np.random.Generator, progress: float) -> Tensor:
+        noisy, clean, gain = self._tensors([self._draw(rng) for _ in range(BATCH)])
+        t, d = draw_times(rng, BATCH, self._shortcuts, 1, self._device)
+        along = t.view(-1, 1, 1, 1)
+        state, target = torch.lerp(noisy, clean, along), clean - noisy
+        if n := self._shortcuts:
+            target[:n] = two_half_steps(network, state[:n], t[:n], d[:n])
+        velocity = network(state, t, d)
+        content = 1 - ssim(gain * (state + (1 - along) * velocity), gain * clean)
+        return (3 * rms(gain * (velocity - target)) + content).mean()
+
+    def validate(self, network: CRFR) -> dict[str, float]:
+        figures = {}
+        for kind, samples in self._aside.items():
+            if samples:
+                noisy, clean, gain = self._tensors(samples)
+                shown, target = gain * (noisy - network.noise(noisy)), (gain * clean).clamp(0, 1)
+                figures[f"{kind} PSNR"] = psnr(shown, target).mean().item()
+                figures[f"{kind} SSIM"] = ssim(shown.clamp(0, 1), target).mean().item()
+        return figures
+
+    def _draw(self, rng: np.random.Generator) -> Sample:
+        if not self._photos or rng.random() < REAL_SHARE:
+            return _real(pick(self._pairs, rng), rng, PATCH)
+        return _synthetic(pick(self._photos, rng), rng, PATCH)
+
+    def _tensors(self, samples: list[Sample]) -> tuple[Tensor, Tensor, Tensor]:
+        noisy, clean, gain = zip(*samples, strict=True)
+        gains = torch.tensor(gain, device=self._device).view(-1, 1, 1, 1)
+        return stack(noisy, self._device), stack(clean, self._device), gains

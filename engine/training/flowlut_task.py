@@ -1,0 +1,78 @@
+"""Teaching FlowLUT a look."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from engine.device import fast_precision
+from engine.flowlut.bank import apply_changes
+from engine.flowlut.flow import lift_fit
+from engine.flowlut.model import FlowLUT
+from engine.render.look import bend
+from engine.render.ops import TORCH
+from engine.thumbnails import guide_for, pivot_of, to_grid
+from engine.training.look_pairs import LookPairs
+from engine.training.losses import psnr, rms
+from engine.training.perceptual import Lpips
+from engine.training.recipe import Recipe
+from engine.training.table_penalties import loose_ends, reversal, roughness
+
+BATCH, TABLE_SIZE = 32, 17
+# The flow and LPIPS cost far more than the rest, so they start late and see a few pictures of each batch.
+LATE, FLOW_BATCH, LPIPS_BATCH = 0.6, 6, 1
+
+
+def _shown(picture: Tensor) -> Tensor:
+    """Clamped as it will be seen, with a slope left so that a clipped value can come back."""
+    return torch.lerp(picture.clamp(0, 1), picture, 0.1)
+
+
+def _refined(network: FlowLUT, small: Tensor, looked_up: Tensor) -> Tensor:
+    grid = to_grid(small)
+    guide = guide_for(grid, pivot_of(small))
+    return bend(TORCH, looked_up, lift_fit(network.flow(grid, looked_up)[-1], guide).at(guide))
+
+
+class FlowLutTask:
+    learning_rate, weight_decay = 2e-3, 0.05
+
+    def __init__(self, recipe: Recipe, device: torch.device) -> None:
+        self._without = recipe.without
+        self._lpips = None if "lpips" in recipe.without else Lpips(device)
+        self._pairs = LookPairs(recipe, device)
+
+    def network(self) -> FlowLUT:
+        return FlowLUT(self._without)
+
+    def loss(self, network: FlowLUT, rng: np.random.Generator, progress: float) -> Tensor:
+        small, target = self._pairs.draw(rng, BATCH)
+        target = to_grid(target)
+        changes = network.bank.blend(network.generator(small), TABLE_SIZE)
+        picture = apply_changes(to_grid(small), changes)
+        loss = rms(_shown(picture) - target).mean()
+        loss = loss + 3 * reversal(changes, rng) + 2e-4 * roughness(changes) + 0.1 * loose_ends(changes)
+        if progress < LATE:
+            return loss
+        if "flow" not in self._without:
+            picture = _refined(network, small[:FLOW_BATCH], picture[:FLOW_BATCH])
+            loss = loss + 0.3 * rms(_shown(picture) - target[:FLOW_BATCH]).mean()
+        if self._lpips:
+            with fast_precision(small.device):
+                perceived = self._lpips(_shown(picture[:LPIPS_BATCH]), target[:LPIPS_BATCH])
+            loss = loss + 0.1 * perceived.mean()
+        return loss
+
+    def validate(self, network: FlowLUT) -> dict[str, float]:
+        figures = {}
+        for name, (small, target) in self._pairs.aside.items():
+            picture = apply_changes(to_grid(small), network.bank.blend(network.generator(small), TABLE_SIZE))
+            target = to_grid(target)
+            if name == "pairs":
+                figures["tables' PSNR"] = psnr(picture, target).mean().item()
+            if "flow" not in self._without:
+                picture = _refined(network, small, picture)
+            if name == "pairs":
+                figures["PSNR"] = psnr(picture, target).mean().item()
+            else:
+                figures["finished moves"] = 255 * rms(picture.clamp(0, 1) - target).mean().item()
+        return figures

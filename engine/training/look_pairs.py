@@ -1,0 +1,67 @@
+"""Small copies of a picture before and after a look, mixed from every source that a recipe names."""
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+
+from engine.training.batches import as_float, pick, random_view, small_copy, stack
+from engine.training.damage import apply_curves, curves_between, jitter, saturate, spoil
+from engine.training.folders import load_brackets, load_pairs, load_photos
+from engine.training.recipe import Recipe
+
+LONGEST = 192
+# Real pairs alone overcook finished photos, and made-up faults alone give a timid look.
+SHARES = {"real": 0.34, "borrowed": 0.17, "finished": 0.3, "spoilt": 0.12, "bracket": 0.07}
+PAIRS_ONLY_SHARES = {"real": 0.8, "borrowed": 0.15, "finished": 0.05}
+
+
+def _fused_pairs(frames: list[np.ndarray]) -> list[list[np.ndarray]]:
+    """A camera's own exposures of a scene, each with a picture that keeps both its shadows and its sky."""
+    frames = [frame for frame in frames if frame.shape == frames[0].shape]
+    fused = cv2.createMergeMertens().process(frames).clip(0, 1)
+    normal = as_float(min(frames, key=lambda frame: abs(frame.mean() - 115)))
+    return [[frame, (fused + normal) / 2] for frame in frames if 35 < frame.mean() < 185]
+
+
+class LookPairs:
+    def __init__(self, recipe: Recipe, device: torch.device) -> None:
+        self._device = device
+        pairs, photos = load_pairs(recipe, LONGEST), load_photos(recipe, LONGEST)
+        self._pairs = pairs.training
+        self._finished = [*photos.training, [target for folder in self._pairs for _, target in folder]]
+        self._undoings = [
+            [curves_between(as_float(b), as_float(a)) for a, b in folder] for folder in self._pairs
+        ]
+        scenes = [scene for folder in load_brackets(recipe, LONGEST).training for scene in folder]
+        self._brackets = [pair for scene in scenes for pair in _fused_pairs(scene)]
+        shares = dict(SHARES if recipe.photos else PAIRS_ONLY_SHARES)
+        if not self._brackets:
+            shares.pop("bracket", None)
+        self._kinds, self._odds = list(shares), np.array(list(shares.values())) / sum(shares.values())
+        aside = {"pairs": pairs.aside, "finished": [(photo, photo) for photo in photos.aside]}
+        self.aside = {
+            name: self._stack([[small_copy(side) for side in pair] for pair in found])
+            for name, found in aside.items()
+            if found
+        }
+
+    def draw(self, rng: np.random.Generator, count: int) -> tuple[Tensor, Tensor]:
+        return self._stack([self._draw(rng, kind) for kind in rng.choice(self._kinds, count, p=self._odds)])
+
+    def _draw(self, rng: np.random.Generator, kind: str) -> list[np.ndarray]:
+        if kind in ("real", "bracket"):
+            before, after = random_view(
+                pick(self._pairs if kind == "real" else [self._brackets], rng), rng, 0.6
+            )
+            return [jitter(np.ascontiguousarray(before), rng) if rng.random() < 0.7 else before, after]
+        after = np.ascontiguousarray(random_view([pick(self._finished, rng)], rng, 0.6)[0])
+        if kind == "finished" and rng.random() < 0.04:
+            after = saturate(after, 0)
+        if kind == "borrowed":  # one pair's retouch, undone on another photo
+            return [jitter(apply_curves(after, pick(self._undoings, rng)), rng), after]
+        return [spoil(after, rng) if kind == "spoilt" else after, after]
+
+    def _stack(self, pairs: list[list[np.ndarray]]) -> tuple[Tensor, Tensor]:
+        before, after = zip(*pairs, strict=True)
+        return stack(before, self._device), stack(after, self._device)

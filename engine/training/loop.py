@@ -1,0 +1,85 @@
+"""The seeded, resumable loop that trains every network."""
+
+import io
+import math
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.optim.swa_utils import get_ema_multi_avg_fn
+from tqdm import tqdm
+
+from engine.training.recipe import Recipe, TrainingError
+from engine.weights import serialise_weights
+
+CHECKPOINT_EVERY = 250
+WARM_UP = 100
+
+
+class Task(Protocol):
+    """What one network learns from."""
+
+    learning_rate: float
+    weight_decay: float
+
+    def network(self) -> nn.Module: ...
+
+    def loss(self, network: Any, rng: np.random.Generator, progress: float) -> Tensor: ...
+
+    def validate(self, network: Any) -> dict[str, float]:
+        """Figures on the scenes set aside, if there are any."""
+
+
+def train(task: Task, recipe: Recipe, output: Path, device: torch.device) -> dict[str, float]:
+    """Write a running average of the weights to `output`, and return its last validation figures."""
+    torch.manual_seed(recipe.seed)
+    network = task.network().to(device)
+    average = task.network().to(device).eval().requires_grad_(False)
+    optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.99), weight_decay=task.weight_decay)
+    parts: dict[str, Any] = {"network": network, "average": average, "optimiser": optimiser}
+    checkpoint = output.with_name(output.name + ".checkpoint")
+    done, figures = _resume(checkpoint, recipe, parts)
+
+    bar = tqdm(range(done, recipe.steps), recipe.model, recipe.steps, initial=done, mininterval=1)
+    for step in bar:
+        progress = step / recipe.steps
+        rate = task.learning_rate * min((step + 1) / WARM_UP, 1) * (1 + math.cos(math.pi * progress)) / 2
+        optimiser.param_groups[0]["lr"] = rate
+        optimiser.zero_grad()
+        # Each step has its own generator, so that a resumed run sees the batches it would have seen.
+        task.loss(network, np.random.default_rng([recipe.seed, step]), progress).backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        optimiser.step()
+        blend: Any = get_ema_multi_avg_fn(min(step / (step + 10), 0.995))
+        blend(list(average.parameters()), list(network.parameters()), None)
+
+        if (step + 1) % CHECKPOINT_EVERY == 0 or step + 1 == recipe.steps:
+            with torch.no_grad():
+                figures = task.validate(average)
+            bar.set_postfix({name: f"{value:.4g}" for name, value in figures.items()})
+            _replace(output, serialise_weights(average, {"recipe": recipe.describe(), "step": str(step + 1)}))
+            state = {name: part.state_dict() for name, part in parts.items()}
+            buffer = io.BytesIO()
+            torch.save({"recipe": recipe.describe(), "done": step + 1, "figures": figures, **state}, buffer)
+            _replace(checkpoint, buffer.getvalue())
+    return figures
+
+
+def _resume(checkpoint: Path, recipe: Recipe, parts: dict[str, Any]) -> tuple[int, dict[str, float]]:
+    if not checkpoint.exists():
+        return 0, {}
+    saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
+    if saved["recipe"] != recipe.describe():
+        raise TrainingError(f"{checkpoint} is from a run with other options: delete it, or change -o")
+    for name, part in parts.items():
+        part.load_state_dict(saved[name])
+    return saved["done"], saved["figures"]
+
+
+def _replace(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(path.name + ".partial")
+    partial.write_bytes(content)
+    partial.replace(path)

@@ -1,0 +1,28 @@
+"""Everything that decides what a training run produces."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+DEFAULT_STEPS = {"flowlut": 6000, "tdn": 1500, "crfi": 6000, "crfr": 20000}
+ABLATIONS = ("flow", "priors", "lpips", "slimming", "consistency")
+
+
+class TrainingError(Exception):
+    """A run cannot start; the message says why."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    model: str
+    pairs: tuple[Path, ...]  # folders with input/ and target/
+    steps: int
+    photos: tuple[Path, ...] = ()  # folders of finished photos
+    brackets: tuple[Path, ...] = ()  # folders of folders, each one scene from dark to bright
+    seed: int = 0
+    validation: float = 0.1  # share of scenes set aside
+    without: tuple[str, ...] = ()
+
+    def describe(self) -> str:
+        """As JSON, for the weight file. Folders keep only their last two names, since weights get shared."""
+        return json.dumps(asdict(self), default=lambda folder: "/".join(folder.parts[-2:]))

@@ -1,0 +1,56 @@
+"""Teaching TDN that a dark and a bright picture of one scene share their reflectance."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from engine.illumflow.tdn import DARKEST, TDN
+from engine.thumbnails import brightest, luma, to_grid
+from engine.training.light_pairs import LightPairs
+from engine.training.recipe import Recipe
+
+BATCH = 8
+
+
+def _roughness(illumination: Tensor, reflectance: Tensor) -> Tensor:
+    """Of log L, so that a dark picture counts as much as a bright one. It is forgiven where R has an edge."""
+    light, surface = illumination.log(), luma(reflectance.detach())
+    across, down = (
+        (light.diff(dim=d).abs() * (-10 * surface.diff(dim=d).abs()).exp()).mean() for d in (2, 3)
+    )
+    return across + down
+
+
+def _losses(network: TDN, dark: Tensor, bright: Tensor) -> dict[str, Tensor]:
+    pictures = to_grid(torch.cat([dark, bright]))
+    illumination = network(pictures)
+    reflectance = pictures / illumination
+    (low, high), (r_low, r_high) = pictures.chunk(2), reflectance.chunk(2)
+    l_low, l_high = illumination.chunk(2)
+    return {
+        "reflectance": (r_low - r_high.detach()).abs().mean(),
+        "cross": (r_low * l_high - high).abs().mean() + (r_high * l_low - low).abs().mean(),
+        "roughness": _roughness(illumination, reflectance),
+        # R is the photo over L, so reconstruction is exact, and something else must fix L's scale.
+        "anchor": (illumination / brightest(pictures).clamp_min(DARKEST)).log().square().mean(),
+    }
+
+
+class TdnTask:
+    learning_rate, weight_decay = 3e-3, 0.01
+    _WEIGHTS = (("reflectance", 0.1), ("cross", 0.001), ("roughness", 0.1), ("anchor", 0.3))
+
+    def __init__(self, recipe: Recipe, device: torch.device) -> None:
+        self._pairs = LightPairs(recipe, device)
+
+    def network(self) -> TDN:
+        return TDN()
+
+    def loss(self, network: TDN, rng: np.random.Generator, progress: float) -> Tensor:
+        losses = _losses(network, *self._pairs.draw(rng, BATCH))
+        return torch.stack([weight * losses[name] for name, weight in self._WEIGHTS]).sum()
+
+    def validate(self, network: TDN) -> dict[str, float]:
+        if self._pairs.aside is None:
+            return {}
+        return {name: loss.item() for name, loss in _losses(network, *self._pairs.aside).items()}

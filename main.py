@@ -1,0 +1,6 @@
+"""Starts Flowlight."""
+
+from app.cli import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())
