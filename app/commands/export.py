@@ -129,11 +129,11 @@ def printable(value: object) -> str:
 @contextmanager
 def _quiet_decoders() -> Iterator[None]:
     """LibRaw and libjpeg write their own complaints straight to descriptor 2; a bad file gets one line."""
-    if not sys.stderr or sys.stderr is not sys.__stderr__:
+    if (usual := sys.__stderr__) is None or usual is not sys.stderr:
         yield
         return
     with (
-        os.fdopen(os.dup(2), "w", 1, sys.stderr.encoding, "backslashreplace") as terminal,
+        os.fdopen(os.dup(2), "w", 1, usual.encoding, "backslashreplace") as terminal,
         Path(os.devnull).open("wb") as nowhere,
         redirect_stderr(terminal),
     ):

@@ -5,7 +5,6 @@ source's colour and orientation tags are left behind, as is anything that a futu
 """
 
 import re
-from contextlib import suppress
 from fractions import Fraction
 
 from engine.files.facts import Facts, facts_of
@@ -118,8 +117,7 @@ def _description(source: Tags, key: str, iptc_key: str, exif_names: tuple[str, .
     for name in exif_names:
         text = source.exif.get(f"Exif.Image.{name}", "")
         if name.startswith("XP"):  # Windows keeps UTF-16 in a list of bytes
-            with suppress(ValueError):
-                text = bytes(map(int, text.split())).decode("utf-16-le", "ignore").partition("\0")[0]
+            text = source.blob(name).decode("utf-16-le", "ignore").partition("\0")[0]
         if text:
             return text.split(";") if key in _KEYWORDS else text
     return ""

@@ -64,9 +64,8 @@ def _xmp_value(key: str, value: XmpValue) -> Any:
         return exiv2.LangAltValue(value if isinstance(value, dict) else {"x-default": "; ".join(texts)})
     if kind in (exiv2.TypeId.xmpBag, exiv2.TypeId.xmpSeq):
         return exiv2.XmpArrayValue(texts, kind)
-    return exiv2.XmpTextValue(
-        'type="" ' + "; ".join(texts)
-    )  # or text that starts with `type=` would be obeyed
+    text = "; ".join(texts)
+    return exiv2.XmpTextValue(f" {text}" if text.startswith("type=") else text)  # exiv2 would obey it
 
 
 def _packet(xmp: Any) -> bytes:

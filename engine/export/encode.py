@@ -64,7 +64,6 @@ def _without_hidden_colour(image: pyvips.Image, options: ExportOptions) -> pyvip
 def _own_tags(width: int, height: int, dpi: float, options: ExportOptions) -> dict[str, str]:
     tags = {
         "Exif.Image.Software": "Flowlight",
-        "Exif.Image.Orientation": "1",
         "Exif.Image.XResolution": f"{round(dpi)}/1",
         "Exif.Image.YResolution": f"{round(dpi)}/1",
         "Exif.Image.ResolutionUnit": "2",
@@ -72,6 +71,8 @@ def _own_tags(width: int, height: int, dpi: float, options: ExportOptions) -> di
         "Exif.Photo.FlashpixVersion": "48 49 48 48",
         "Exif.Photo.ColorSpace": "1" if options.profile == "srgb" else "65535",
     }
+    if options.format != "avif":  # Pillow would rewrite the EXIF without it, and lose accents
+        tags["Exif.Image.Orientation"] = "1"
     if options.format == "jpeg":
         tags |= {
             "Exif.Image.YCbCrPositioning": "1",

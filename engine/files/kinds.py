@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
+from engine.files.bigtiff import BIGTIFF_HEADS
 from engine.files.tags import Tags
 from engine.saved.places import SUFFIX as EDIT_SUFFIX
 
@@ -50,7 +51,7 @@ def kind_of(path: Path, head: bytes, tags: Tags) -> Kind | None:
         return "raw" if head[8:12] == b"crx " else "heif"
     if path.suffix.lower() in RAW_SUFFIXES or head.startswith((b"FUJIFILM", b"IIRO", b"IIU\0")):
         return "raw"
-    if head.startswith((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")):
+    if head.startswith((b"II*\0", b"MM\0*", *BIGTIFF_HEADS)):
         # Most RAWs are TIFFs whose first picture is a thumbnail.
         holds_sensor_data = head[8:10] == b"CR" or head[8:12] in (b"IIII", b"MMMM")
         holds_sensor_data |= any(

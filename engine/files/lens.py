@@ -123,4 +123,7 @@ def _undistort(pixels: np.ndarray, frame: Frame, modifier: Any) -> np.ndarray:
         if places is None:
             return pixels[frame]
         cv2.remap(pixels, places, None, cv2.INTER_CUBIC, strip, cv2.BORDER_REPLICATE)
+        # In linear light the cubic's undershoot would draw a dark line around every highlight.
+        smooth = cv2.remap(pixels, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        cv2.max(strip, smooth - smooth // 16, strip)
     return result

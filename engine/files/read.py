@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pyvips
 import rawpy
@@ -18,7 +19,7 @@ from engine.files.kinds import Kind, kind_of
 from engine.files.png import Png
 from engine.files.raw import Raw
 from engine.files.tags import Tags, read_tags
-from engine.files.tiff import Tiff
+from engine.files.tiff import open_tiff
 from engine.photo import Photo
 
 Decoder = Bitmap | Raw
@@ -26,14 +27,21 @@ Decoder = Bitmap | Raw
 _DECODERS: dict[Kind, Callable[[Path, Tags], Decoder]] = {
     "jpeg": Jpeg,
     "png": Png,
-    "tiff": Tiff,
+    "tiff": open_tiff,
     "webp": Webp,
     "heif": Heif,
     "raw": Raw,
 }
 # Pillow and pillow-heif report bad data with Python's own exceptions.
 _DECODING_ERRORS = (
-    *(pyvips.Error, rawpy.LibRawError, rawpy.NotSupportedError, np.linalg.LinAlgError, struct.error),
+    *(
+        pyvips.Error,
+        cv2.error,
+        rawpy.LibRawError,
+        rawpy.NotSupportedError,
+        np.linalg.LinAlgError,
+        struct.error,
+    ),
     *(ValueError, EOFError, SyntaxError, RuntimeError, IndexError),
 )
 

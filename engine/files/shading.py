@@ -48,8 +48,7 @@ def correct_shading(raw: Any, tags: Tags, clip: int) -> bool:
 
 
 def _gain_maps(tags: Tags) -> Iterator[bytes]:
-    text = next((text for key, text in tags.exif.items() if key.endswith(".OpcodeList2")), "")
-    data, at = bytes(map(int, text.split())), 4
+    data, at = tags.blob("OpcodeList2"), 4
     while at + 16 <= len(data):
         opcode, _, _, size = struct.unpack_from(">4I", data, at)
         at += 16 + size

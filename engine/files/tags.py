@@ -1,6 +1,7 @@
 """A file's EXIF, IPTC and XMP as plain values."""
 
 import mmap
+import re
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import exiv2
+
+from engine.files.bigtiff import BIGTIFF_HEADS, as_classic_tiff
 
 XmpValue = str | list[str] | dict[str, str]  # text, a list, or one text for each language
 
@@ -17,7 +20,8 @@ EXIV2_LOCK = threading.Lock()  # its XMP toolkit has global state
 EXIV2_ERRORS = (exiv2.Exiv2Error, RuntimeError, ValueError, OverflowError, IndexError, MemoryError)
 
 _GROUPS = ("Exif.Image", "Exif.Photo.", "Exif.Iop.", "Exif.GPSInfo.", "Exif.SubImage")
-_BLOBS = (".MakerNote", ".DNGPrivateData", ".XMLPacket", ".InterColorProfile", ".ImageResources")
+_BLOBS = (".MakerNote", ".DNGPrivateData", ".XMLPacket", ".ImageResources")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LARGEST_VALUE = 1 << 18
 
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
@@ -44,6 +48,11 @@ class Tags:
     def image_tag(self, name: str) -> str:
         return self.exif.get(f"Exif.Image.{name}") or self.xmp_text(f"Xmp.tiff.{name}")
 
+    def blob(self, name: str) -> bytes:
+        """A tag that is a list of bytes, from whichever directory has it."""
+        numbers = next((text for key, text in self.exif.items() if key.endswith(f".{name}")), "").split()
+        return bytes(int(text) % 256 for text in numbers if text.isdecimal())
+
     def xmp_text(self, key: str) -> str:
         value = self.xmp.get(key, "")
         return value if isinstance(value, str) else next(iter(value), "")
@@ -65,7 +74,8 @@ def read_tags(path: Path) -> Tags:
         if not path.is_file():  # opening a pipe would wait for ever
             return Tags()
         with path.open("rb") as file:
-            return parse_tags(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            return parse_tags(as_classic_tiff(file) if data[:4] in BIGTIFF_HEADS else data)
     except (OSError, *EXIV2_ERRORS):
         return Tags()
 
@@ -124,6 +134,7 @@ def _text(value: str) -> str:
     """EXIF and IPTC state no usable encoding: new programs write UTF-8, and old ones Windows-1252."""
     data = value.encode(errors="surrogateescape").partition(b"\0")[0]
     try:
-        return data.decode().strip()
+        text = data.decode()
     except UnicodeDecodeError:
-        return data.decode("cp1252", "replace").strip()
+        text = data.decode("cp1252", "replace")
+    return _NOT_IN_XML.sub(" ", text).strip()

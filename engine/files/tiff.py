@@ -1,60 +1,80 @@
 """Decoding TIFF, whose samples can be of any type."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 import pyvips
 from PIL.TiffImagePlugin import TiffImageFile
 
 from engine.files.bitmap import Bitmap
+from engine.files.errors import DAMAGED, PhotoError
 from engine.files.floating import LINEAR
 from engine.files.raster import Raster
-from engine.files.tags import number
+from engine.files.tags import Tags, number
 from engine.files.vips import to_array
 
 _CIELAB, _NOT_ALPHA = "8", 0
-_SHIFTS = {
-    "char": 1 / 257,
-    "short": 1 / 2,
-    "uint": 65537,
-    "int": 65537 / 2,
-}  # from each type's range to 16 bits
+_UNSUPPORTED = {"6": "old-style JPEG", "34712": "JPEG 2000", "34887": "LERC", "34925": "LZMA"}
+_UNSUPPORTED |= {"50000": "Zstandard", "50002": "JPEG XL", "52546": "JPEG XL"}
+_TO_16_BITS = {"char": 65535 / 127, "short": 65535 / 32767, "uint": 1 / 65537, "int": 2 / 65537}
 
 
-class Tiff(Bitmap):
+def open_tiff(path: Path, tags: Tags) -> Bitmap:
+    if name := _UNSUPPORTED.get(tags.image_tag("Compression")):
+        raise PhotoError(f"TIFF with {name} compression is not supported; save it with ZIP or LZW")
+    bits = tags.image_tag("BitsPerSample")
+    if bits == "8 8 8" and tags.image_tag("PhotometricInterpretation") == _CIELAB:
+        return _Lab8(path, tags)
+    return _Double(path, tags) if number(bits) == 64 else _Tiff(path, tags)
+
+
+class _Tiff(Bitmap):
     loader = "tiffload_source"
 
     def load(self, fail_on: str = "error", **options: Any) -> pyvips.Image:
         return super().load(fail_on, unlimited=True)  # Photoshop writes the whole picture as one strip
 
-    @property
-    def _is_lab8(self) -> bool:
-        """libvips refuses these."""
-        lab = self.tags.image_tag("PhotometricInterpretation") == _CIELAB
-        return lab and self.tags.image_tag("BitsPerSample") == "8 8 8"
-
-    def measure(self) -> tuple[int, int]:
-        if not self._is_lab8:
-            return super().measure()
-        with TiffImageFile(self.path) as file:
-            return file.size
-
     def raster(self, long_edge: int | None) -> Raster:
-        if self._is_lab8:
-            with self.path.open("rb") as file:
-                stored = np.asarray(TiffImageFile(file))  # upright already
-            lab = np.dstack([stored[..., 0] / np.float32(2.55), stored[..., 1:].view(np.int8)])
-            return Raster(lab, "lab")
         image = self.load()
         if image.interpretation in ("lab", "labs"):
             scales = [327.67, 256, 256] + [32767] * (image.bands - 3) if image.format == "short" else 1
             raster = replace(self.describe(image, to_array(image / scales)), model="lab")
-        elif image.format in ("float", "double"):
-            raster = replace(self.describe(image, to_array(image.cast("float"))), stated=LINEAR)
-        elif image.format in _SHIFTS:
-            raster = self.describe(image, to_array((image / _SHIFTS[image.format] + 0.5).cast("ushort")))
+        elif image.format == "float":
+            raster = replace(self.describe(image, to_array(image)), stated=LINEAR)
+        elif image.format in _TO_16_BITS:
+            raster = self.describe(image, to_array((image * _TO_16_BITS[image.format] + 0.5).cast("ushort")))
         else:
             raster = self.describe(image, to_array(image))
         # A scanner's infrared channel and Photoshop's saved selections are extra samples too.
         return replace(raster, has_alpha=number(self.tags.image_tag("ExtraSamples")) != _NOT_ALPHA)
+
+
+class _BeyondLibvips(Bitmap):
+    """The libraries that read these turn them upright themselves."""
+
+    bytes_per_pixel = 60
+
+    def measure(self) -> tuple[int, int]:
+        return int(self.tags.image_tag("ImageWidth")), int(self.tags.image_tag("ImageLength"))
+
+
+class _Lab8(_BeyondLibvips):
+    def raster(self, long_edge: int | None) -> Raster:
+        with self.path.open("rb") as file:
+            stored = np.asarray(TiffImageFile(file))
+        return Raster(np.dstack([stored[..., 0] / np.float32(2.55), stored[..., 1:].view(np.int8)]), "lab")
+
+
+class _Double(_BeyondLibvips):
+    def raster(self, long_edge: int | None) -> Raster:
+        stored = cv2.imdecode(np.fromfile(self.path, np.uint8), cv2.IMREAD_UNCHANGED)
+        if stored is None:
+            raise PhotoError(DAMAGED)
+        samples = np.atleast_3d(stored.astype(np.float32))
+        if samples.shape[2] >= 3:
+            samples[..., :3] = samples[..., 2::-1]
+        profile = self.tags.blob("InterColorProfile")
+        return Raster(samples, "rgb" if samples.shape[2] >= 3 else "grey", profile, LINEAR)

@@ -1,0 +1,29 @@
+"""BigTIFF's metadata, which exiv2 cannot read."""
+
+import struct
+from typing import BinaryIO
+
+from PIL import Image
+
+BIGTIFF_HEADS = (b"II+\0", b"MM\0+")
+
+_POINTERS = (273, 279, 324, 325, 330)  # to the pixels and to other pictures
+
+
+def as_classic_tiff(file: BinaryIO) -> bytes:
+    """A TIFF that has the first picture's tags and no pixels. Raises `ValueError` if they are damaged."""
+    head, exif = file.read(16), Image.Exif()
+    exif.bigtiff, exif.endian = True, "<" if head.startswith(b"II") else ">"
+    try:
+        exif.load_from_fp(file, struct.unpack(exif.endian + "Q", head[8:])[0])
+        for tag in _POINTERS:
+            exif.pop(tag, None)
+        for tag, value in exif.items():
+            if (
+                isinstance(value, str) and not value.isascii()
+            ):  # Pillow reads text as Latin-1, and writes only ASCII
+                exif[tag] = value.encode("latin-1")
+        exif.bigtiff = False
+        return exif.tobytes().removeprefix(b"Exif\0\0")
+    except (struct.error, TypeError, AttributeError, SyntaxError) as error:
+        raise ValueError("damaged tags") from error

@@ -1,0 +1,70 @@
+"""Synthetic DNGs, from a camera whose sensor has sRGB's primaries."""
+
+import numpy as np
+import tifffile
+
+from tests.support.pictures import TAKEN
+
+BAYER = np.array([[0, 1], [1, 2]])
+X_TRANS = np.array(
+    [
+        [1, 1, 0, 1, 1, 2],
+        [1, 1, 2, 1, 1, 0],
+        [2, 0, 1, 0, 2, 1],
+        [1, 1, 2, 1, 1, 0],
+        [1, 1, 0, 1, 1, 2],
+        [0, 2, 1, 2, 0, 1],
+    ]
+)
+BLACK, WHITE = 512, 16383
+NEUTRAL_COUNTS = np.array([0.5, 1.0, 0.7])  # how the sensor sees grey
+_XYZ_TO_SRGB = np.array([[3.2406, -1.5372, -0.4986], [-0.9689, 1.8758, 0.0415], [0.0557, -0.2040, 1.0570]])
+
+
+def rationals(code, values, kind="2I"):
+    return (
+        code,
+        kind,
+        np.size(values),
+        [n for value in np.ravel(values) for n in (round(value * 10_000), 10_000)],
+    )
+
+
+def grey(level, width=96, height=72):
+    return np.full((height, width, 3), level, float)
+
+
+def write_dng(
+    path, light=None, *, mosaic=BAYER, camera=("Acme", "One"), taken=TAKEN, clips_at=WHITE, tags=()
+):
+    """`light` is (H, W, 3) in which 1 is the white level, or (H, W) for a monochrome sensor.
+
+    A `mosaic` of None writes all three colours at every pixel. `tags` are tifffile's extra tags.
+    """
+    light = grey(0.1) if light is None else light
+    height, width = light.shape[:2]
+    extra = [
+        (271, "s", 0, camera[0]),
+        (272, "s", 0, camera[1]),
+        (36867, "s", 0, taken),
+        (50706, "B", 4, (1, 4, 0, 0)),
+        (50714, "H", 1, BLACK),
+        (50717, "H", 1, WHITE),
+        *tags,
+    ]
+    if light.ndim == 3:
+        light = light * NEUTRAL_COUNTS
+        extra += [rationals(50721, NEUTRAL_COUNTS[:, None] * _XYZ_TO_SRGB, "2i"), (50778, "H", 1, 21)]
+        extra += [rationals(50728, NEUTRAL_COUNTS)]
+    is_mosaic = light.ndim == 3 and mosaic is not None
+    if is_mosaic:
+        colours = mosaic[np.ix_(np.arange(height) % len(mosaic), np.arange(width) % len(mosaic))]
+        light = np.take_along_axis(light, colours[..., None], 2)[..., 0]
+        extra += [(33421, "H", 2, mosaic.shape), (33422, "B", mosaic.size, mosaic.ravel().tolist())]
+    counts = np.minimum(BLACK + light * (WHITE - BLACK), clips_at).round().astype(np.uint16)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    photometric = "rgb" if counts.ndim == 3 else "minisblack"
+    tifffile.imwrite(path, counts, photometric=photometric, extratags=extra, metadata=None, software="test")
+    with tifffile.TiffFile(path, mode="r+b") as file:
+        file.pages.first.tags["PhotometricInterpretation"].overwrite(32803 if is_mosaic else 34892)
+    return path

@@ -1,0 +1,36 @@
+"""Running a batch without the renderer."""
+
+import numpy as np
+
+from engine.edit import NEUTRAL
+from engine.export.batch import export_photos
+from engine.export.options import ExportOptions
+from engine.files.preview import small_srgb
+from engine.files.scan import find_photos
+
+
+class PlainDeveloper:
+    """Shows a photo as it is, small, and calls `meanwhile` each time."""
+
+    def __init__(self, meanwhile=lambda: None):
+        self.meanwhile = meanwhile
+
+    def develop(self, photo, edit, *, long_edge=None, space=None, bits=8):
+        self.meanwhile()
+        if photo.alpha is not None:
+            return np.dstack([photo.pixels, photo.alpha])
+        return small_srgb(photo, long_edge or 64)
+
+
+def export(paths, folder, *, edit=NEUTRAL, developer=None, progress=None, cancel=None, **options):
+    photos = find_photos(paths, recursive=True, output=folder).photos
+    developer = developer or PlainDeveloper()
+    return export_photos(
+        photos, folder, ExportOptions(**options), lambda _: edit, developer, progress, cancel
+    )
+
+
+def contents(folder):
+    """Every file below it, hidden ones too."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
