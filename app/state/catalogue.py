@@ -1,0 +1,115 @@
+"""Lists the photos that were dropped, and then reads their dates, ratings and saved edits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from app.state import reading
+from app.state.entry import Details, Entry
+from app.state.events import Event, on_any
+from app.state.shoot import Shoot
+from app.state.wording import describe_error
+from app.state.workers import Job, Lane, Workers
+
+if TYPE_CHECKING:
+    from engine.files.scan import Scan, Source
+
+BATCH = 24  # photos to a job, so that thousands do not flood the interface thread
+
+
+class Catalogue:
+    def __init__(self, workers: Workers, shoot: Shoot, unsaved: Callable[[], Iterable[Entry]]) -> None:
+        self.paths: list[Path] = []
+        self.opening: list[Path] | None = None
+        self.changed: Event[[]] = Event()
+        self.opened: Event[[]] = Event()
+        self.refused: Event[[str]] = Event()
+        self._workers, self._shoot, self._unsaved = workers, shoot, unsaved
+        self._unread: dict[Entry, None] = {}
+        self._urgent = Lane(workers, self._urgent_jobs, width=2)
+        self._rest = Lane(workers, self._other_jobs)
+        on_any(self.wake, shoot.moved, shoot.scrolled, shoot.updated)
+
+    @property
+    def folder(self) -> Path:
+        """The one that was dropped, or else the one that holds the first photo."""
+        first = self._shoot.entries[0].source
+        return first.path.parents[len(first.subfolder.parts)]
+
+    def open(self, paths: Sequence[Path]) -> None:
+        self.opening = asked = [path.absolute() for path in paths]
+        self._workers.run(
+            Job(partial(reading.scan, asked), partial(self._list, asked), partial(self._refuse, asked))
+        )
+        self.changed.emit()
+
+    def wake(self) -> None:
+        self._urgent.wake()
+        self._rest.wake()
+
+    def _list(self, asked: list[Path], scan: Scan) -> None:
+        problems = [f"{path.name or path}: {why}" for path, why in scan.unreadable]
+        if asked is not self.opening:
+            return
+        if not scan.photos:
+            self._refuse(
+                asked, problems[0] if problems else f"there are no photos in {asked[0].name or asked[0]}"
+            )
+            return
+        self.paths, self.opening = asked, None
+        unsaved = {entry.source: entry for entry in self._unsaved()}
+        entries = [unsaved.get(source) or Entry(source) for source in scan.photos]
+        self._unread = dict.fromkeys(entry for entry in entries if not entry.details)
+        self._urgent.write_off()
+        self._rest.write_off()
+        self._shoot.replace(entries)
+        self.opened.emit()
+        self.changed.emit()
+        if problems:
+            self.refused.emit("; ".join(problems[:3]))
+
+    def _refuse(self, asked: list[Path], why: str) -> None:
+        if asked is self.opening:
+            self.opening = None
+            self.changed.emit()
+            self.refused.emit(why)
+
+    def _urgent_jobs(self) -> Iterator[Job[Any]]:
+        shoot = self._shoot
+        for entry in chain([shoot.current], shoot.neighbours(), shoot.on_screen, self._unsaved()):
+            if entry and not entry.details and not entry.failure:
+                yield self._job([entry])
+
+    def _other_jobs(self) -> Iterator[Job[Any]]:
+        if self._unread:
+            yield self._job(list(islice(self._unread, BATCH)))
+
+    def _job(self, entries: list[Entry]) -> Job[Any]:
+        take = partial(self._take, entries)
+        sources = [entry.source for entry in entries]
+        return Job(lambda: list(map(_details_or_failure, sources)), take, self.refused.emit, key=entries[0])
+
+    def _take(self, entries: list[Entry], results: list[Details | str]) -> None:
+        was_reading = bool(self._unread)
+        for entry, result in zip(entries, results, strict=True):
+            self._unread.pop(entry, None)
+            if entry.details:
+                continue
+            if isinstance(result, str):
+                entry.failure = result
+            else:
+                entry.take_details(result)
+        if was_reading and not self._unread:
+            self._shoot.sort_by_capture_time()
+        self._shoot.touch(entries)
+
+
+def _details_or_failure(source: Source) -> Details | str:
+    try:
+        return reading.read_details(source)
+    except Exception as error:
+        return describe_error(error)

@@ -1,0 +1,97 @@
+"""Decodes and analyses the current photo, and its neighbours ahead of time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from app.state import reading
+from app.state.budget import BudgetCache
+from app.state.darkroom import Darkroom
+from app.state.entry import Entry
+from app.state.events import Event, on_any
+from app.state.shoot import Shoot
+from app.state.viewport import Viewport
+from app.state.workers import Job, Lane, Workers
+from engine.render.geometry import frame_of
+
+if TYPE_CHECKING:
+    from engine.developer import Developer
+    from engine.development import Development
+
+BUDGET = 1 << 30
+
+
+class Developments:
+    def __init__(self, workers: Workers, shoot: Shoot, darkroom: Darkroom) -> None:
+        self.cache: BudgetCache[Development] = BudgetCache(BUDGET)
+        self.viewport = Viewport()  # what neighbours are scaled for
+        self.ready: Event[[]] = Event()
+        self._shoot, self._darkroom = shoot, darkroom
+        self._tried: set[Entry] = set()  # since the last move: what did not fit is not read again and again
+        self._lane = Lane(workers, self._jobs, width=2)
+        shoot.replaced.connect(self._forget)
+        shoot.moved.connect(self._follow)
+        on_any(self._lane.wake, shoot.updated, shoot.relisted, darkroom.changed)
+
+    @property
+    def current(self) -> Development | None:
+        return self.cache.held.get(self._shoot.current) if self._shoot.current else None
+
+    @property
+    def idle(self) -> bool:
+        return self._lane.idle
+
+    def trim(self) -> None:
+        """A development grows as it is scaled and denoised."""
+        self.cache.trim([self._shoot.current, *self._shoot.neighbours()] if self._shoot.current else [])
+
+    def _forget(self) -> None:
+        self.cache.held.clear()
+        self._lane.write_off()
+
+    def _follow(self) -> None:
+        self._tried.clear()
+        self.trim()
+        self._lane.wake()
+
+    def _jobs(self) -> Iterator[Job[Any]]:
+        developer, current = self._darkroom.developer, self._shoot.current
+        if not developer or not current:
+            return
+        wanted = [current]
+        # Reading ahead takes one of the two places only, and only once the current photo is done.
+        if (self.current or current.failure) and self._lane.idle:
+            room = self.cache.budget // max(1, self.current.nbytes if self.current else 1) - 1
+            ahead = [entry for entry in self._shoot.neighbours()[: max(0, room)] if entry not in self._tried]
+            wanted = [entry for entry in ahead if self._is_missing(entry)][:1]
+        for entry in filter(self._is_missing, wanted):
+            work = partial(_develop, developer, replace(entry), self.viewport)
+            yield Job(work, partial(self._keep, entry), partial(self._shoot.fail, entry), key=entry)
+
+    def _is_missing(self, entry: Entry) -> bool:
+        return bool(entry.details) and not entry.failure and entry not in self.cache.held
+
+    def _keep(self, entry: Entry, result: tuple[Development, float]) -> None:
+        development, entry.suggested_t = result
+        self._tried.add(entry)
+        if entry in self._shoot.rows:
+            self.cache.held[entry] = development
+            self.trim()
+            self._shoot.touch([entry])
+            self.ready.emit()
+
+
+def open_development(developer: Developer, entry: Entry) -> Development:
+    assert entry.details
+    return developer.open(reading.read_pixels(entry.source, entry.details.fingerprint))
+
+
+def _develop(developer: Developer, entry: Entry, viewport: Viewport) -> tuple[Development, float]:
+    development = open_development(developer, entry)
+    placement = viewport.place(frame_of(entry.look, development.photo.size).size)
+    # Rendered once, so that the look is analysed and the source scaled before the photo is wanted.
+    development.render(entry.look, size=placement.size, region=placement.region, draft=True)
+    return development, development.suggested_t

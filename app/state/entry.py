@@ -1,0 +1,92 @@
+"""One photo of the shoot, and what is known of it so far."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from engine.edit import REJECTED, Edit
+from engine.saved.record import Basis
+
+if TYPE_CHECKING:
+    from engine.files.facts import Facts
+    from engine.files.scan import Source
+
+Changes = dict[str, Any]  # fields of an Edit, by name
+
+
+@dataclass(frozen=True)
+class Details:
+    """What can be read about a photo without decoding it."""
+
+    fingerprint: str
+    facts: Facts
+    unedited: Edit = field(default_factory=Edit)  # neutral for an export, which already carries a look
+    opening: Edit = field(default_factory=Edit)  # the saved edit, if there is one
+    basis: Basis = field(default_factory=Basis)
+    saved: datetime | None = None
+    problem: str = ""  # why the saved edit could not be used
+
+
+@dataclass(eq=False)
+class Entry:
+    source: Source
+    details: Details | None = None
+    # Kept apart from the opening edit, so that a rating given before that is read does not wipe it.
+    changes: Changes = field(default_factory=dict)
+    edit: Edit = field(default_factory=Edit)
+    basis: Basis = field(default_factory=Basis)
+    suggested_t: float | None = None
+    failure: str = ""  # why it cannot be shown
+    drift: str = ""  # why it no longer looks as it did when it was saved
+
+    @property
+    def path(self) -> Path:
+        return self.source.path
+
+    @property
+    def name(self) -> str:
+        """`DSC_0001.NEF + JPG` for a pair."""
+        name = self.path.name + (f" + {self.source.twin.suffix[1:]}" if self.source.twin else "")
+        return name.encode(errors="replace").decode()
+
+    @property
+    def facts(self) -> Facts | None:
+        return self.details.facts if self.details else None
+
+    @property
+    def rating(self) -> int:
+        if self.edit.rating is not None:
+            return self.edit.rating
+        return (self.facts.rating or 0) if self.facts else 0
+
+    @property
+    def rejected(self) -> bool:
+        return self.rating == REJECTED
+
+    @property
+    def look(self) -> Edit:
+        """The part of the edit that changes the picture."""
+        return self.edit if self.edit.rating is None else replace(self.edit, rating=None)
+
+    @property
+    def unedited(self) -> Edit:
+        return self.details.unedited if self.details else Edit()
+
+    @property
+    def edited(self) -> bool:
+        return self.look != self.unedited
+
+    def take_details(self, details: Details) -> None:
+        self.details = details
+        self.edit = replace(details.opening, **self.changes)
+        self.basis = details.basis if self.changes.keys() <= {"rating"} else Basis()
+
+    def take_changes(self, changes: Changes) -> None:
+        before = self.look
+        self.edit = replace(self.details.opening if self.details else Edit(), **changes)
+        self.changes = changes
+        if self.look != before:
+            self.basis, self.drift = Basis(), ""

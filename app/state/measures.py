@@ -1,0 +1,62 @@
+"""The current photo's histogram, stops and automatic choices, and the inside view's pictures."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from app.state.developments import Developments
+from app.state.entry import Entry
+from app.state.events import Event, on_any
+from app.state.pictures import Overview, render_overview
+from app.state.shoot import Shoot
+from app.state.view import View
+from app.state.workers import Job, Lane, Workers
+from engine.edit import Edit
+
+if TYPE_CHECKING:
+    from engine.inside import Inside
+
+
+class Measures:
+    def __init__(self, workers: Workers, shoot: Shoot, view: View, developments: Developments) -> None:
+        self.overview: Overview | None = None
+        self.inside: Inside | None = None
+        self.changed: Event[[]] = Event()
+        self.measured: Event[[Entry, Overview]] = Event()
+        self._shoot, self._view, self._developments = shoot, view, developments
+        self._inside_of: Edit | None = None
+        self._lane = Lane(workers, self._jobs, width=2)
+        shoot.moved.connect(self._follow)
+        on_any(self._lane.wake, shoot.updated, view.changed, developments.ready)
+
+    def _follow(self) -> None:
+        self.overview = self.inside = self._inside_of = None
+        self._lane.wake()
+        self.changed.emit()
+
+    def _jobs(self) -> Iterator[Job[Any]]:
+        entry, development = self._shoot.current, self._developments.current
+        if not entry or entry.failure or not development:
+            return
+        look, fail = entry.look, partial(self._shoot.fail, entry)
+        if not self.overview or self.overview.edit != look:
+            yield Job(
+                partial(render_overview, development, look), partial(self._take, entry), fail, "overview"
+            )
+        if self._view.now.page == "inside" and self._inside_of != look:
+            yield Job(
+                partial(development.inside, look), partial(self._take_inside, entry, look), fail, "inside"
+            )
+
+    def _take(self, entry: Entry, overview: Overview) -> None:
+        if entry is self._shoot.current:
+            self.overview = overview
+        self.measured.emit(entry, overview)
+        self.changed.emit()
+
+    def _take_inside(self, entry: Entry, look: Edit, inside: Inside) -> None:
+        if entry is self._shoot.current:
+            self.inside, self._inside_of = inside, look
+            self.changed.emit()

@@ -1,0 +1,81 @@
+"""What workers render for the canvas, the histogram and the thumbnails."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from app.state.display import Display
+from app.state.entry import Entry
+from app.state.viewport import Placement
+from engine.edit import GEOMETRY_FIELDS, NEUTRAL, Edit
+from engine.render.geometry import frame_of
+from engine.render.view import fit_within
+
+if TYPE_CHECKING:
+    from engine.development import Development
+
+SMALL_EDGE = 384
+BLOWN, BLOCKED = (255, 40, 40), (40, 110, 255)
+
+
+@dataclass(frozen=True)
+class Request:
+    entry: Entry
+    edit: Edit
+    placement: Placement
+    display: Display
+    clipping: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    request: Request
+    pixels: np.ndarray  # the placement's region, in the display's colours
+    settled: bool  # no denoising is still to come
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    """The whole frame, small, and what was measured on the way."""
+
+    edit: Edit
+    pixels: np.ndarray  # sRGB
+    histogram: np.ndarray  # (3, 256)
+    resolved: Edit
+    stops: float
+
+
+def original_of(edit: Edit) -> Edit:
+    return replace(NEUTRAL, **{name: getattr(edit, name) for name in GEOMETRY_FIELDS})
+
+
+def render_picture(development: Development, request: Request, *, draft: bool) -> Picture:
+    size, region = request.placement.size, request.placement.region
+    # Asked first: denoising may finish on another thread while a draft is drawn.
+    settled = not draft or development.is_settled(request.edit, size=size, region=region)
+    pixels = development.render(
+        request.edit, size=size, region=region, space=request.display.space, draft=draft
+    )
+    return Picture(
+        request, request.display.from_space(mark_clipping(pixels) if request.clipping else pixels), settled
+    )
+
+
+def render_overview(development: Development, edit: Edit) -> Overview:
+    size = fit_within(frame_of(edit, development.photo.size).size, SMALL_EDGE)
+    pixels = np.ascontiguousarray(development.render(edit, size=size, draft=True))
+    histogram = np.stack([np.bincount(pixels[..., channel].ravel(), minlength=256) for channel in range(3)])
+    resolved = development.resolve(edit)
+    return Overview(edit, pixels, histogram, resolved, development.stops(resolved.t or 0.0))
+
+
+def mark_clipping(pixels: np.ndarray) -> np.ndarray:
+    """Red where any channel is full, and blue where all are empty."""
+    brightest = np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
+    marked = pixels.copy()
+    marked[brightest == 255] = BLOWN
+    marked[brightest == 0] = BLOCKED
+    return marked

@@ -1,0 +1,56 @@
+"""One window's state, put together."""
+
+from app.state.catalogue import Catalogue
+from app.state.cropper import Cropper
+from app.state.darkroom import Darkroom
+from app.state.developments import Developments
+from app.state.editor import Editor
+from app.state.exporter import Exporter
+from app.state.measures import Measures
+from app.state.notices import Notices
+from app.state.picker import Picker
+from app.state.preferences import Preferences
+from app.state.profiles import Profiles
+from app.state.saver import Saver
+from app.state.shoot import Shoot
+from app.state.thumbnails import Thumbnails
+from app.state.view import View
+from app.state.viewer import Viewer
+from app.state.workers import Loop, Workers
+
+
+class Session:
+    def __init__(self, loop: Loop, device: str) -> None:
+        self.workers = workers = Workers(loop)
+        self.shoot = shoot = Shoot()
+        self.view = view = View()
+        self.preferences = Preferences(workers)
+        self.profiles = Profiles(workers, view, self.preferences)
+        self.darkroom = Darkroom(workers, device)
+        self.developments = developments = Developments(workers, shoot, self.darkroom)
+        self.viewer = Viewer(workers, shoot, view, developments)
+        self.measures = Measures(workers, shoot, view, developments)
+        self.thumbnails = Thumbnails(workers, shoot, self.darkroom, developments)
+        self.editor = Editor(shoot, view)
+        self.cropper = Cropper(shoot, view, self.editor, developments)
+        self.picker = Picker(workers, shoot, view, self.editor, developments)
+        self.saver = Saver(workers, shoot, self.darkroom)
+        self.catalogue = Catalogue(workers, shoot, lambda: self.saver.unsaved)
+        self.exporter = Exporter(workers, self.darkroom)
+        self.notices = Notices(shoot, self.editor, self.saver)
+
+        self.editor.edited.connect(self.saver.note)
+        for measured in (self.measures.measured, self.thumbnails.measured):
+            measured.connect(self.thumbnails.take_overview)
+            measured.connect(self.saver.take_overview)
+        self.catalogue.opened.connect(lambda: self.preferences.add_recent(self.catalogue.paths))
+        self.catalogue.opened.connect(view.back_to_fit)
+        for refused in (self.catalogue.refused, self.picker.refused, self.profiles.refused):
+            refused.connect(self.notices.tell)
+        self.preferences.failed.connect(
+            lambda why: self.notices.tell(f"Preferences are not being kept: {why}")
+        )
+
+    def start(self) -> None:
+        self.preferences.load()
+        self.darkroom.start()

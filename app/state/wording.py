@@ -1,0 +1,54 @@
+"""Numbers and errors, put into words."""
+
+from __future__ import annotations
+
+import traceback
+from typing import TYPE_CHECKING
+
+from engine.files.errors import reason
+
+if TYPE_CHECKING:
+    from engine.files.facts import Facts
+
+
+def describe_error(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return reason(error)
+    if isinstance(error, MemoryError):
+        return "there is not enough memory"
+    if not type(error).__module__.startswith(("engine.", "app.")):
+        traceback.print_exception(error)
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:].rstrip(".") + "."
+
+
+def photo_count(count: int) -> str:
+    return "1 photo" if count == 1 else f"{count:,} photos"
+
+
+def signed(value: float, decimals: int) -> str:
+    return f"{value:+.{decimals}f}".replace("-", "−") if round(value, decimals) else f"{0:.{decimals}f}"
+
+
+def time_left(seconds: float) -> str:
+    return f"{max(1, round(seconds))} s left" if seconds < 90 else f"{round(seconds / 60)} min left"
+
+
+def camera_settings(facts: Facts) -> list[str]:
+    settings = []
+    if facts.iso:
+        settings.append(f"ISO {facts.iso:g}")
+    if facts.focal_length:
+        settings.append(
+            f"{facts.focal_length:.3g} mm" if facts.focal_length < 100 else f"{facts.focal_length:.0f} mm"
+        )
+    if facts.f_number:
+        settings.append(f"f/{round(facts.f_number, 1):g}")
+    if seconds := facts.exposure_time:
+        settings.append(f"1/{1 / seconds:.0f} s" if seconds < 0.3 else f"{round(seconds, 1):g} s")
+    if facts.exposure_bias:
+        settings.append(f"{signed(facts.exposure_bias, 1)} EV")
+    return settings

@@ -1,0 +1,110 @@
+"""The small dialogs."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QFileDialog,
+    QGridLayout,
+    QLineEdit,
+    QMainWindow,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
+
+from app.state.editor import SETTING_GROUPS, USUAL_GROUPS
+from app.state.exporter import Report
+from app.state.session import Session
+from app.window.controls import STRETCH, Item, Label, button, column, described, row
+
+KEYS_PER_COLUMN = 15
+
+
+class Dialog(QDialog):
+    """Show it with `open`, which lets the window go on working behind it."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def lay_out(
+        self, *body: Item, accept: str, reject: str = "Cancel", others: Sequence[QPushButton] = ()
+    ) -> QPushButton:
+        """Returns the button that accepts."""
+        confirm = button(accept, f"{accept}  (Enter)", self.accept, "primary")
+        confirm.setDefault(True)
+        others = [*others, button(reject, f"{reject}  (Esc)", self.reject)] if reject else others
+        for other in others:
+            other.setAutoDefault(True)  # Enter presses the button that has the focus
+        self.setLayout(column(*body, 6, row(STRETCH, *others, confirm), spacing=8, margins=(20, 18, 20, 16)))
+        return confirm
+
+
+def open_folder(parent: QWidget, session: Session) -> None:
+    if folder := QFileDialog.getExistingDirectory(parent, "Open a folder of photos"):
+        session.catalogue.open([Path(folder)])
+
+
+def open_photos(parent: QWidget, session: Session) -> None:
+    if names := QFileDialog.getOpenFileNames(parent, "Open photos")[0]:
+        session.catalogue.open([Path(name) for name in names])
+
+
+def open_profile(parent: QWidget, session: Session) -> None:
+    if name := QFileDialog.getOpenFileName(
+        parent, "Choose the display's profile", filter="Profiles (*.icc *.icm)"
+    )[0]:
+        session.profiles.choose(name)
+
+
+def choose_copy(parent: QWidget, session: Session) -> None:
+    dialog = Dialog(parent, "Copy settings")
+    boxes = {name: described(QCheckBox(name), name, f"Copy {name.lower()}") for name in SETTING_GROUPS}
+    for name, box in boxes.items():
+        box.setChecked(name in USUAL_GROUPS)
+    hint = Label("Then select photos, and paste.", "muted")
+    dialog.lay_out(Label("Copy these settings", "heading"), *boxes.values(), 2, hint, accept="Copy")
+    dialog.accepted.connect(
+        lambda: session.editor.copy(name for name, box in boxes.items() if box.isChecked())
+    )
+    dialog.setMinimumWidth(280)
+    dialog.open()
+
+
+def ask_name(parent: QWidget, title: str, then: Callable[[str], object]) -> None:
+    dialog, name = Dialog(parent, title), described(QLineEdit(), "Name", "What to call it")
+    save = dialog.lay_out(Label(title, "heading"), name, accept="Save")
+    save.setEnabled(False)
+    name.textChanged.connect(lambda text: save.setEnabled(bool(text.strip())))
+    dialog.accepted.connect(lambda: then(name.text().strip()))
+    dialog.open()
+
+
+def show_report(parent: QWidget, report: Report) -> None:
+    dialog = Dialog(parent, "Export finished")
+    lines = described(
+        QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Problems", "What went wrong, by photo"
+    )
+    lines.setPlainText("\n".join(report.problems))
+    dialog.lay_out(Label(report.summary, "heading", wrap=True), lines, accept="Close", reject="").setFocus()
+    dialog.resize(560, 300)
+    dialog.open()
+
+
+def show_keys(window: QMainWindow) -> None:
+    dialog, table = Dialog(window, "Keys"), QGridLayout()
+    table.setHorizontalSpacing(16)
+    for index, action in enumerate(action for action in window.actions() if not action.shortcut().isEmpty()):
+        place, line = divmod(index, KEYS_PER_COLUMN)
+        key = Label(action.shortcut().toString(QKeySequence.SequenceFormat.NativeText), "heading")
+        table.addWidget(key, line, 2 * place, Qt.AlignmentFlag.AlignRight)
+        table.addWidget(Label(action.text().rstrip("…"), "muted"), line, 2 * place + 1)
+    sliders = Label("On a slider: ↑ and ↓ move it, Enter types a value, and Delete resets it.", "muted")
+    dialog.lay_out(table, 6, sliders, accept="Close", reject="")
+    dialog.open()

@@ -1,0 +1,109 @@
+"""Lays the parts out, and takes drops."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QMainWindow, QStackedWidget, QWidget
+
+from app.state.events import on_any
+from app.state.session import Session
+from app.window.actions import make_actions
+from app.window.browser import Filmstrip, Grid
+from app.window.canvas import Canvas
+from app.window.controls import column, holding, row
+from app.window.inside import InsideView
+from app.window.loop import QtLoop
+from app.window.menus import add_menus
+from app.window.notice_bar import NoticeBar
+from app.window.panel import Panel
+from app.window.quitting import Quitting
+from app.window.status import Status
+from app.window.toolbar import Toolbar
+from app.window.welcome import Welcome
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, device: str = "auto") -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.session = session = Session(QtLoop(self), device)
+        self.commands = commands = make_actions(self, session)
+        self.quitting = Quitting(self, session)
+        add_menus(self, session, commands)
+
+        self.welcome, self.canvas, self.grid = Welcome(session, commands), Canvas(session), Grid(session)
+        self._pages = {"photo": self.canvas, "grid": self.grid, "inside": InsideView(session)}
+        self.stage = QStackedWidget()
+        for page in (self.welcome, *self._pages.values()):
+            self.stage.addWidget(page)
+        self.notice, self.toolbar = NoticeBar(session.notices), Toolbar(session, commands)
+        self.filmstrip, self.panel, self.status = (
+            Filmstrip(session),
+            Panel(session, commands),
+            Status(session),
+        )
+        layers = QGridLayout()
+        layers.addWidget(self.stage, 0, 0)
+        layers.addLayout(row(self.notice, margins=(20, 18, 20, 0)), 0, 0, Qt.AlignmentFlag.AlignTop)
+        left = column(layers, self.toolbar, self.filmstrip, spacing=0)
+        left.setStretch(0, 1)
+        self.setCentralWidget(holding(row(left, self.panel, spacing=0)))
+        self.setStatusBar(self.status)
+        self.notice.raise_()
+        for field in self.findChildren(QLineEdit):
+            field.setAcceptDrops(False)  # or a photo dropped there would be typed into it
+
+        on_any(self._refresh, session.view.changed, session.shoot.moved, session.catalogue.changed)
+        self._refresh()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _paths(event.mimeData()):
+            _accept_as_copy(event)
+
+    def dragMoveEvent(self, event: QDropEvent) -> None:
+        _accept_as_copy(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := _paths(event.mimeData()):
+            _accept_as_copy(event)
+            self.session.catalogue.open(paths)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        # Where \ needs AltGr, letting go of that first changes what the key is called.
+        if event.key() in (Qt.Key.Key_Backslash, Qt.Key.Key_AltGr) and not event.isAutoRepeat():
+            self.session.view.set(original=False)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow():
+            self.session.view.set(original=False)  # the key's release will go elsewhere
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if focused := self.focusWidget():
+            focused.clearFocus()  # takes a value that was still being typed
+        event.setAccepted(self.quitting.may_close())
+
+    def _refresh(self) -> None:
+        shoot, page = self.session.shoot, self.session.view.now.page
+        shown: QWidget = self._pages[page if shoot.shown else "photo"] if shoot.entries else self.welcome
+        for part in (self.toolbar, self.panel):
+            part.setVisible(bool(shoot.entries))
+        self.filmstrip.setVisible(bool(shoot.entries) and page != "grid")
+        if shown is not self.stage.currentWidget():
+            self.stage.setCurrentWidget(shown)
+            shown.setFocus()
+        opening = self.session.catalogue.opening
+        title = "Opening…" if opening else shoot.current.name if shoot.current else ""
+        # Qt takes [*] in a title for its own mark, unless it is doubled.
+        self.setWindowTitle(f"{title.replace('[*]', '[*][*]')} – Flowlight" if title else "Flowlight")
+
+
+def _paths(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def _accept_as_copy(event: QDropEvent) -> None:
+    """A drop that is accepted as a move lets the file manager delete the originals."""
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.accept()

@@ -1,0 +1,74 @@
+"""The bottom line: what has just happened, the export's progress, saving, and the device."""
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from app.state.events import on_any
+from app.state.exporter import Report
+from app.state.session import Session
+from app.state.wording import time_left
+from app.window.controls import STRETCH, ElidedLabel, Label, button, described, holding, plain_tip, row
+from app.window.dialogs import show_report
+
+
+class Status(QStatusBar):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setSizeGripEnabled(False)
+        self.setFixedHeight(26)
+        self._session = session
+        self._report: Report | None = None
+        self.message, self.saving, self.device = ElidedLabel(), Label(role="muted"), ElidedLabel(role="muted")
+        self.bar = described(
+            QProgressBar(textVisible=False), "Export progress", "How much of the export is done"
+        )
+        self.bar.setFixedWidth(160)
+        self.cancel = button("Cancel", "Stop the export", session.exporter.cancel, "link")
+        self.reveal = button("Show folder", "Open the folder of the last export", self._reveal, "link")
+        self.reveal.hide()
+        items = (self.bar, self.message, self.cancel, self.reveal, STRETCH, self.saving, 8, self.device)
+        self.addPermanentWidget(holding(row(*items, spacing=8, margins=(8, 0, 8, 0))), 1)
+        on_any(self._refresh, session.exporter.changed, session.darkroom.changed, session.saver.changed)
+        session.exporter.finished.connect(self._finish)
+        session.editor.announced.connect(self._say)
+        session.shoot.replaced.connect(lambda: self._say(""))
+        self._refresh()
+
+    def _say(self, text: str) -> None:
+        if not self._session.exporter.progress:
+            self.message.setText(text)
+            self.reveal.hide()
+
+    def _refresh(self) -> None:
+        progress, saver, darkroom = (
+            self._session.exporter.progress,
+            self._session.saver,
+            self._session.darkroom,
+        )
+        self.bar.setVisible(bool(progress))
+        self.cancel.setVisible(bool(progress))
+        if progress:
+            self.bar.setRange(0, max(1, progress.total))
+            self.bar.setValue(progress.done)
+            left = f", about {time_left(progress.seconds_left)}" if progress.seconds_left else ""
+            counted = f"Exported {progress.done:,} of {progress.total:,}{left}"
+            self.message.setText("Stopping the export…" if progress.cancel.is_set() else counted)
+            self.reveal.hide()
+        self.saving.setText(
+            "Not saved" if saver.troubles else "Saving…" if saver.unsaved else saver.last_word
+        )
+        note = darkroom.developer.device_note if darkroom.developer else darkroom.failure or "Starting…"
+        self.device.setText(note)
+        self.device.setToolTip(plain_tip(f"Where photos are rendered: {note}"))
+
+    def _finish(self, report: Report) -> None:
+        self._report = report
+        self._say(report.summary)
+        self.reveal.show()
+        if report.problems:
+            show_report(self.window(), report)
+
+    def _reveal(self) -> None:
+        if self._report:
+            QDesktopServices.openUrl(QUrl.fromLocalFile(self._report.folder))
