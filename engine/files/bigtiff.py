@@ -1,13 +1,16 @@
 """BigTIFF's metadata, which exiv2 cannot read."""
 
 import struct
+import warnings
 from typing import BinaryIO
 
 from PIL import Image
 
 BIGTIFF_HEADS = (b"II+\0", b"MM\0+")
 
-_POINTERS = (273, 279, 324, 325, 330)  # to the pixels and to other pictures
+_POINTERS = (273, 279, 330)  # to strips and to other pictures, which Pillow would try to move
+
+warnings.filterwarnings("ignore", module=r"PIL\.TiffImagePlugin")  # a bad file gets one line, which is ours
 
 
 def as_classic_tiff(file: BinaryIO) -> bytes:

@@ -8,6 +8,8 @@ import pillow_heif
 
 from engine.files.bitmap import Bitmap, field
 from engine.files.cicp import cicp_encoding
+from engine.files.completeness import has_empty_tile
+from engine.files.errors import DAMAGED, PhotoError
 from engine.files.raster import Raster, exif_encoding
 from engine.files.vips import to_array, to_vips
 
@@ -32,6 +34,8 @@ class Heif(Bitmap):
                 samples |= samples >> depth  # it only shifts the bits up, which leaves white short of white
         else:
             samples = np.atleast_3d(_decode_smallest(picture, long_edge))
+            if "tiling" in info and has_empty_tile(samples):
+                raise PhotoError(DAMAGED)
             if samples.dtype == np.uint16:
                 samples = samples | samples >> info["bit_depth"]
             if picture.premultiplied_alpha:

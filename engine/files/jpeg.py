@@ -1,8 +1,6 @@
 """Decoding JPEG."""
 
 from engine.files.bitmap import Bitmap
-from engine.files.completeness import jpeg_has_end
-from engine.files.errors import DAMAGED, PhotoError
 from engine.files.raster import Raster
 from engine.files.vips import to_array
 
@@ -11,8 +9,6 @@ class Jpeg(Bitmap):
     loader = "jpegload_source"
 
     def raster(self, long_edge: int | None) -> Raster:
-        if not jpeg_has_end(self.path):
-            raise PhotoError(DAMAGED)
         factor = next((n for n in (8, 4, 2) if long_edge and n * long_edge <= max(self.size)), 1)
         image = self.load(shrink=factor if factor <= min(self.size) else 1)
         samples = to_array(image)

@@ -11,7 +11,7 @@ import pyvips
 import rawpy
 
 from engine.files.colour import REC2020, STORED, scene_encoding
-from engine.files.completeness import mosaic_ends_blank, strips_end
+from engine.files.completeness import mosaic_ends_blank
 from engine.files.errors import DAMAGED, PhotoError
 from engine.files.facts import facts_of
 from engine.files.geometry import upright
@@ -34,8 +34,6 @@ class Raw:
 
     def __init__(self, path: Path, tags: Tags) -> None:
         self.path, self.tags = path, tags
-        if strips_end(tags) > path.stat().st_size:
-            raise PhotoError(DAMAGED)
         with self._open() as raw:
             self._sizes = raw.sizes
         self.size = self._sizes.width, self._sizes.height

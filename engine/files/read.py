@@ -12,6 +12,7 @@ import pyvips
 import rawpy
 
 from engine.files.bitmap import Bitmap, Webp
+from engine.files.completeness import is_whole
 from engine.files.errors import DAMAGED, PhotoError, check_size, reason
 from engine.files.heif import Heif
 from engine.files.jpeg import Jpeg
@@ -63,8 +64,14 @@ def open_photo(path: Path) -> Decoder:
     kind = kind_of(path, head, tags)
     if kind is None:
         raise PhotoError("the file is not a JPEG, PNG, TIFF, WebP, AVIF, HEIC or RAW photo")
-    decoder = _DECODERS[kind](path, tags)
+    whole = is_whole(path, kind, tags)
+    try:
+        decoder = _DECODERS[kind](path, tags)
+    except PhotoError as error:  # LibRaw calls some cut-off files unsupported
+        raise PhotoError(str(error) if whole else DAMAGED) from error
     check_size(*decoder.size)
+    if not whole:
+        raise PhotoError(DAMAGED)
     return decoder
 
 

@@ -138,6 +138,24 @@ def test_a_cut_off_file_that_was_padded_is_refused(tmp_path, suffix, ending):
         read_photo(path)
 
 
+@pytest.mark.parametrize("kind", ["tiff", "bigtiff", "heic"])
+@pytest.mark.parametrize("padded", [False, True])
+def test_missing_tiles_are_refused(tmp_path, monkeypatch, kind, padded):
+    path = tmp_path / ("a.heic" if kind == "heic" else "a.tif")
+    if kind == "heic":
+        monkeypatch.setattr(pillow_heif.options, "GRID_TILE_SIZE", 128)
+        write_any(path, noise(256, 256))
+    else:
+        tifffile.imwrite(
+            path, noise(256, 256), tile=(128, 128), compression="zlib", bigtiff=kind == "bigtiff"
+        )
+    assert read_photo(path).size == (256, 256)
+    data = path.read_bytes()
+    path.write_bytes(data[: len(data) * 2 // 3].ljust(len(data) * padded, b"\0"))
+    with pytest.raises(PhotoError, match="cut off"):
+        read_photo(path)
+
+
 @pytest.mark.parametrize("pixels", [scene(), np.full((48, 64, 3), 128, np.uint8)], ids=["scene", "grey"])
 def test_harmless_quirks_of_a_jpeg_are_accepted(tmp_path, pixels):
     data = (path := write_picture(tmp_path / "a.jpg", pixels)).read_bytes()
