@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from app.state import reading
+from app.state import listing, reading
 from app.state.entry import Details, Entry
 from app.state.events import Event, on_any
 from app.state.shoot import Shoot
@@ -43,7 +43,7 @@ class Catalogue:
     def open(self, paths: Sequence[Path]) -> None:
         self.opening = asked = [path.absolute() for path in paths]
         self._workers.run(
-            Job(partial(reading.scan, asked), partial(self._list, asked), partial(self._refuse, asked))
+            Job(partial(listing.glance, asked), partial(self._scan, asked), partial(self._refuse, asked))
         )
         self.changed.emit()
 
@@ -51,26 +51,60 @@ class Catalogue:
         self._urgent.wake()
         self._rest.wake()
 
-    def _list(self, asked: list[Path], scan: Scan) -> None:
-        problems = [f"{path.name or path}: {why}" for path, why in scan.unreadable]
+    def _scan(self, asked: list[Path], first_list: list[Source]) -> None:
+        if asked is self.opening:
+            if first_list:
+                self._list(asked, first_list)
+            self._workers.run(
+                Job(
+                    partial(listing.scan, asked),
+                    partial(self._take_scan, asked),
+                    partial(self._refuse, asked),
+                )
+            )
+
+    def _take_scan(self, asked: list[Path], scan: Scan) -> None:
         if asked is not self.opening:
             return
+        problems = "; ".join(
+            f"{path.name or path} cannot be read: {why}" for path, why in scan.unreadable[:3]
+        )
         if not scan.photos:
-            self._refuse(
-                asked, problems[0] if problems else f"there are no photos in {asked[0].name or asked[0]}"
-            )
+            self._refuse(asked, problems or f"there are no photos in {asked[0].name or asked[0]}")
             return
-        self.paths, self.opening = asked, None
-        unsaved = {entry.source: entry for entry in self._unsaved()}
-        entries = [unsaved.get(source) or Entry(source) for source in scan.photos]
-        self._unread = dict.fromkeys(entry for entry in entries if not entry.details)
+        self.opening = None
+        if asked is self.paths:
+            self._shoot.correct(self._entries_for(scan.photos, self._shoot.entries))
+            self._sort_once_read()
+            self.wake()
+        else:
+            self._list(asked, scan.photos)
+        self.changed.emit()
+        if problems:
+            self.refused.emit(problems)
+
+    def _list(self, asked: list[Path], sources: list[Source]) -> None:
+        current = self._shoot.current if asked == self.paths else None  # a reload keeps its place
+        entries = self._entries_for(sources, self._unsaved())
+        self.paths = asked
         self._urgent.write_off()
         self._rest.write_off()
         self._shoot.replace(entries)
+        if again := next((entry for entry in entries if current and entry.path == current.path), None):
+            self._shoot.go_to(again)
         self.opened.emit()
-        self.changed.emit()
-        if problems:
-            self.refused.emit("; ".join(problems[:3]))
+
+    def _entries_for(self, sources: list[Source], known: Iterable[Entry]) -> list[Entry]:
+        by_path = {entry.path: entry for entry in known}
+        entries = [by_path.get(source.path) or Entry(source) for source in sources]
+        for entry, source in zip(entries, sources, strict=True):
+            entry.source = source
+        self._unread = dict.fromkeys(entry for entry in entries if not entry.details)
+        return entries
+
+    def _sort_once_read(self) -> None:
+        if not self._unread:
+            self._shoot.sort_by_capture_time()
 
     def _refuse(self, asked: list[Path], why: str) -> None:
         if asked is self.opening:
@@ -103,8 +137,8 @@ class Catalogue:
                 entry.failure = result
             else:
                 entry.take_details(result)
-        if was_reading and not self._unread:
-            self._shoot.sort_by_capture_time()
+        if was_reading:
+            self._sort_once_read()
         self._shoot.touch(entries)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,10 +12,10 @@ from app.state.budget import BudgetCache
 from app.state.darkroom import Darkroom
 from app.state.entry import Entry
 from app.state.events import Event, on_any
+from app.state.pictures import Picture, render_picture, request_for, shown_edit
 from app.state.shoot import Shoot
-from app.state.viewport import Viewport
+from app.state.view import Showing, View
 from app.state.workers import Job, Lane, Workers
-from engine.render.geometry import frame_of
 
 if TYPE_CHECKING:
     from engine.developer import Developer
@@ -24,12 +24,21 @@ if TYPE_CHECKING:
 BUDGET = 1 << 30
 
 
+@dataclass
+class Opened:
+    development: Development
+    picture: Picture  # the last one, so that moving to the photo waits for nothing
+
+    @property
+    def nbytes(self) -> int:
+        return self.development.nbytes + self.picture.pixels.nbytes
+
+
 class Developments:
-    def __init__(self, workers: Workers, shoot: Shoot, darkroom: Darkroom) -> None:
-        self.cache: BudgetCache[Development] = BudgetCache(BUDGET)
-        self.viewport = Viewport()  # what neighbours are scaled for
+    def __init__(self, workers: Workers, shoot: Shoot, view: View, darkroom: Darkroom) -> None:
+        self.cache: BudgetCache[Opened] = BudgetCache(BUDGET)
         self.ready: Event[[]] = Event()
-        self._shoot, self._darkroom = shoot, darkroom
+        self._shoot, self._view, self._darkroom = shoot, view, darkroom
         self._tried: set[Entry] = set()  # since the last move: what did not fit is not read again and again
         self._lane = Lane(workers, self._jobs, width=2)
         shoot.replaced.connect(self._forget)
@@ -37,12 +46,19 @@ class Developments:
         on_any(self._lane.wake, shoot.updated, shoot.relisted, darkroom.changed)
 
     @property
-    def current(self) -> Development | None:
+    def opened(self) -> Opened | None:
         return self.cache.held.get(self._shoot.current) if self._shoot.current else None
+
+    @property
+    def current(self) -> Development | None:
+        return self.opened.development if self.opened else None
 
     @property
     def idle(self) -> bool:
         return self._lane.idle
+
+    def of(self, entry: Entry) -> Development | None:
+        return self.cache.held[entry].development if entry in self.cache.held else None
 
     def trim(self) -> None:
         """A development grows as it is scaled and denoised."""
@@ -64,24 +80,24 @@ class Developments:
         wanted = [current]
         # Reading ahead takes one of the two places only, and only once the current photo is done.
         if (self.current or current.failure) and self._lane.idle:
-            room = self.cache.budget // max(1, self.current.nbytes if self.current else 1) - 1
+            room = self.cache.budget // max(1, self.opened.nbytes if self.opened else 1) - 1
             ahead = [entry for entry in self._shoot.neighbours()[: max(0, room)] if entry not in self._tried]
             wanted = [entry for entry in ahead if self._is_missing(entry)][:1]
         for entry in filter(self._is_missing, wanted):
-            work = partial(_develop, developer, replace(entry), self.viewport)
+            work = partial(_develop, developer, replace(entry), self._view.now)
             yield Job(work, partial(self._keep, entry), partial(self._shoot.fail, entry), key=entry)
 
     def _is_missing(self, entry: Entry) -> bool:
         return bool(entry.details) and not entry.failure and entry not in self.cache.held
 
-    def _keep(self, entry: Entry, result: tuple[Development, float]) -> None:
-        development, entry.suggested_t = result
+    def _keep(self, entry: Entry, result: tuple[Opened, float]) -> None:
+        opened, entry.suggested_t = result
         self._tried.add(entry)
         if entry in self._shoot.rows:
-            self.cache.held[entry] = development
+            self.cache.held[entry] = opened
             self.trim()
-            self._shoot.touch([entry])
             self.ready.emit()
+            self._shoot.touch([entry])
 
 
 def open_development(developer: Developer, entry: Entry) -> Development:
@@ -89,9 +105,7 @@ def open_development(developer: Developer, entry: Entry) -> Development:
     return developer.open(reading.read_pixels(entry.source, entry.details.fingerprint))
 
 
-def _develop(developer: Developer, entry: Entry, viewport: Viewport) -> tuple[Development, float]:
+def _develop(developer: Developer, entry: Entry, showing: Showing) -> tuple[Opened, float]:
     development = open_development(developer, entry)
-    placement = viewport.place(frame_of(entry.look, development.photo.size).size)
-    # Rendered once, so that the look is analysed and the source scaled before the photo is wanted.
-    development.render(entry.look, size=placement.size, region=placement.region, draft=True)
-    return development, development.suggested_t
+    request = request_for(development, shown_edit(entry, showing), showing)
+    return Opened(development, render_picture(development, request, draft=True)), development.suggested_t

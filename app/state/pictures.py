@@ -9,10 +9,11 @@ import numpy as np
 
 from app.state.display import Display
 from app.state.entry import Entry
+from app.state.view import Showing
 from app.state.viewport import Placement
-from engine.edit import GEOMETRY_FIELDS, NEUTRAL, Edit
+from engine.edit import GEOMETRY_FIELDS, NEUTRAL, WHOLE, Edit
 from engine.render.geometry import frame_of
-from engine.render.view import fit_within
+from engine.render.view import Region, fit_within
 
 if TYPE_CHECKING:
     from engine.development import Development
@@ -23,7 +24,6 @@ BLOWN, BLOCKED = (255, 40, 40), (40, 110, 255)
 
 @dataclass(frozen=True)
 class Request:
-    entry: Entry
     edit: Edit
     placement: Placement
     display: Display
@@ -52,21 +52,41 @@ def original_of(edit: Edit) -> Edit:
     return replace(NEUTRAL, **{name: getattr(edit, name) for name in GEOMETRY_FIELDS})
 
 
+def shown_edit(entry: Entry, showing: Showing) -> Edit:
+    """While cropping, the whole frame is shown."""
+    return replace(entry.look, crop=WHOLE) if showing.tool == "crop" else entry.look
+
+
+def request_for(development: Development, edit: Edit, showing: Showing) -> Request:
+    placement = showing.viewport.place(frame_of(edit, development.photo.size).size)
+    return Request(edit, placement, showing.display, showing.clipping)
+
+
 def render_picture(development: Development, request: Request, *, draft: bool) -> Picture:
-    size, region = request.placement.size, request.placement.region
+    edit, size, region = request.edit, request.placement.size, request.placement.region
     # Asked first: denoising may finish on another thread while a draft is drawn.
-    settled = not draft or development.is_settled(request.edit, size=size, region=region)
-    pixels = development.render(
-        request.edit, size=size, region=region, space=request.display.space, draft=draft
-    )
-    return Picture(
-        request, request.display.from_space(mark_clipping(pixels) if request.clipping else pixels), settled
-    )
+    settled = not draft or development.is_settled(edit, size=size, region=region)
+    pixels = development.render(edit, size=size, region=region, space=request.display.space, draft=draft)
+    if request.clipping:
+        pixels = mark_clipping(pixels)
+    pixels = _on_white(pixels, development.alpha(edit, size), region)
+    return Picture(request, request.display.from_space(pixels), settled)
+
+
+def _on_white(pixels: np.ndarray, alpha: np.ndarray | None, region: Region) -> np.ndarray:
+    """As a JPEG export shows transparency."""
+    if alpha is None:
+        return pixels
+    x, y, width, height = region
+    opacity = alpha[y : y + height, x : x + width, None] / np.float32(np.iinfo(alpha.dtype).max)
+    return (255.5 - (255 - pixels) * opacity).astype(np.uint8)
 
 
 def render_overview(development: Development, edit: Edit) -> Overview:
     size = fit_within(frame_of(edit, development.photo.size).size, SMALL_EDGE)
-    pixels = np.ascontiguousarray(development.render(edit, size=size, draft=True))
+    pixels = _on_white(
+        development.render(edit, size=size, draft=True), development.alpha(edit, size), (0, 0, *size)
+    )
     histogram = np.stack([np.bincount(pixels[..., channel].ravel(), minlength=256) for channel in range(3)])
     resolved = development.resolve(edit)
     return Overview(edit, pixels, histogram, resolved, development.stops(resolved.t or 0.0))

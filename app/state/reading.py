@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,52 +9,47 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from app.state.entry import Details
-from engine.edit import Edit
+from engine.edit import NEUTRAL, Edit
 from engine.files.errors import PhotoError, reason
 from engine.photo import Photo
 from engine.saved.fingerprint import fingerprint_of
 from engine.saved.lookup import SavedEditError, find_record
 
 if TYPE_CHECKING:
-    from engine.files.scan import Scan, Source
-
-
-def scan(paths: Sequence[Path]) -> Scan:
-    from engine.files.scan import find_photos
-
-    found = find_photos(paths)
-    # A card keeps its photos in DCIM/100CANON, while a shoot's subfolders hold other things.
-    return found if found.photos else find_photos(paths, recursive=True)
+    from engine.files.scan import Source
 
 
 def read_details(source: Source) -> Details:
-    from engine.files.facts import read_facts
-    from engine.files.scan import starting_edit
+    from engine.files.facts import facts_of, read_facts
+    from engine.files.mark import mark_of
+    from engine.files.tags import read_tags, with_sidecar
 
-    fingerprint, facts = _fingerprint(source.path), read_facts(source.path)
+    fingerprint, tags = _fingerprint(source.path), read_tags(source.path)
+    facts, mark = facts_of(with_sidecar(tags, source.path)), mark_of(tags)
     if source.twin and not facts.rating:
         facts = replace(facts, rating=read_facts(source.twin).rating)
+    unedited = NEUTRAL if mark and mark.has_look else Edit()
+    details = Details(fingerprint, facts, unedited, opening=unedited)
     try:
-        if record := find_record(source.path, fingerprint):
-            return Details(fingerprint, facts, Edit(), record.edit, record.basis, record.saved)
-        unedited = starting_edit(source.path)
+        record = find_record(source.path, fingerprint)
     except SavedEditError as error:
-        return Details(fingerprint, facts, problem=str(error))
-    return Details(fingerprint, facts, unedited, unedited)
+        return replace(details, problem=str(error))
+    return (
+        replace(details, opening=record.edit, basis=record.basis, saved=record.saved) if record else details
+    )
 
 
 def read_pixels(source: Source, fingerprint: str) -> Photo:
     """As in an export, a pair's JPEG stands in for a RAW that cannot be decoded."""
     from engine.files.read import read_photo
 
+    check_unchanged(source.path, fingerprint)
     try:
-        photo = read_photo(source.path)
+        return read_photo(source.path)
     except PhotoError:
         if not source.twin:
             raise
-        photo = read_photo(source.twin)
-    check_unchanged(source.path, fingerprint)
-    return photo
+        return read_photo(source.twin)
 
 
 def read_thumbnail(path: Path, long_edge: int) -> np.ndarray:

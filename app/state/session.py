@@ -27,7 +27,7 @@ class Session:
         self.preferences = Preferences(workers)
         self.profiles = Profiles(workers, view, self.preferences)
         self.darkroom = Darkroom(workers, device)
-        self.developments = developments = Developments(workers, shoot, self.darkroom)
+        self.developments = developments = Developments(workers, shoot, view, self.darkroom)
         self.viewer = Viewer(workers, shoot, view, developments)
         self.measures = Measures(workers, shoot, view, developments)
         self.thumbnails = Thumbnails(workers, shoot, self.darkroom, developments)

@@ -50,6 +50,13 @@ class Shoot:
         self.replaced.emit()
         self._relist()
 
+    def correct(self, entries: list[Entry]) -> None:
+        """The same shoot, listed more exactly."""
+        self.entries = entries
+        if self.current not in entries:
+            self.current = None
+        self._relist()
+
     def sort_by_capture_time(self) -> None:
         """Photos without a time go last, and ties stay in the order of their names."""
         self.entries = sorted(self.entries, key=_capture_time)

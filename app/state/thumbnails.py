@@ -101,7 +101,7 @@ class Thumbnails:
                 and entry is not self._shoot.current
                 and self._is_stale(entry)
             ):
-                work = partial(_render, developer, self._developments.cache.held.get(entry), replace(entry))
+                work = partial(_render, developer, self._developments.of(entry), replace(entry))
                 yield Job(work, partial(self._take_render, entry), partial(self._shoot.fail, entry), entry)
 
     def _is_stale(self, entry: Entry) -> bool:

@@ -1,18 +1,18 @@
 """Keeps the canvas's pictures up to date: a draft at once, and the denoised one when it is ready."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
 from app.state.developments import Developments
+from app.state.entry import Entry
 from app.state.events import Event, on_any
-from app.state.pictures import Picture, Request, original_of, render_picture
+from app.state.pictures import Picture, Request, original_of, render_picture, request_for, shown_edit
 from app.state.shoot import Shoot
 from app.state.view import View
 from app.state.viewport import Placement, Point, Viewport
 from app.state.workers import Job, Lane, Workers
-from engine.edit import WHOLE, Edit
+from engine.edit import Edit
 from engine.render.geometry import frame_of
 from engine.render.view import Size
 
@@ -27,14 +27,12 @@ class Viewer:
         self._drafts = Lane(workers, self._draft_jobs)
         self._finals = Lane(workers, self._final_jobs)
         shoot.moved.connect(self._follow)
-        on_any(self._wake, shoot.updated, view.changed, developments.ready)
+        developments.ready.connect(self._recall)
+        on_any(self._wake, shoot.updated, view.changed)
 
     @property
     def edit(self) -> Edit | None:
-        """What the canvas shows: while cropping, the whole frame."""
-        if not (entry := self._shoot.current):
-            return None
-        return replace(entry.look, crop=WHOLE) if self._view.now.tool == "crop" else entry.look
+        return shown_edit(self._shoot.current, self._view.now) if self._shoot.current else None
 
     @property
     def frame(self) -> Size | None:
@@ -71,24 +69,32 @@ class Viewer:
 
     def _follow(self) -> None:
         self.pictures = {}
+        self._recall()
+
+    def _recall(self) -> None:
+        opened = self._developments.opened
+        if opened and not self.pictures and opened.picture.request.edit == self.edit:
+            self.pictures["edited"] = opened.picture
         self._wake()
         self.changed.emit()
 
     def _wake(self) -> None:
-        self._developments.viewport = self._view.now.viewport
         self._drafts.wake()
         self._finals.wake()
 
     def _requests(self) -> dict[Side, Request]:
-        entry, edit, placement, now = self._shoot.current, self.edit, self.placement, self._view.now
-        if not entry or entry.failure or not edit or not placement or now.page != "photo":
+        entry, edit, development, now = (
+            self._shoot.current,
+            self.edit,
+            self._developments.current,
+            self._view.now,
+        )
+        if not entry or entry.failure or not edit or not development or now.page != "photo":
             return {}
         edits: dict[Side, Edit] = {"original": original_of(edit)} if now.original or now.compare else {}
         if now.compare or not now.original:
             edits["edited"] = edit
-        return {
-            side: Request(entry, edit, placement, now.display, now.clipping) for side, edit in edits.items()
-        }
+        return {side: request_for(development, its_edit, now) for side, its_edit in edits.items()}
 
     def _has(self, side: Side, request: Request, *, final: bool = False) -> bool:
         picture = self.pictures.get(side)
@@ -111,15 +117,17 @@ class Viewer:
         assert development and entry
         return Job(
             lambda: {side: render_picture(development, one, draft=draft) for side, one in requests.items()},
-            partial(self._show, draft),
+            partial(self._show, entry, draft),
             partial(self._shoot.fail, entry),
         )
 
-    def _show(self, draft: bool, pictures: dict[Side, Picture]) -> None:
+    def _show(self, entry: Entry, draft: bool, pictures: dict[Side, Picture]) -> None:
         for side, picture in pictures.items():
             # A final picture comes late, and must not put an older edit back on the screen.
-            if picture.request.entry is self._shoot.current and (draft or self._has(side, picture.request)):
+            if entry is self._shoot.current and (draft or self._has(side, picture.request)):
                 self.pictures[side] = picture
+                if side == "edited" and (opened := self._developments.opened):
+                    opened.picture = picture
         self._developments.trim()
         self._finals.wake()
         self.changed.emit()

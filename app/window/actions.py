@@ -54,7 +54,7 @@ def make_actions(window: QMainWindow, session: Session) -> Actions:
         action.triggered.connect(refresh)  # Qt flips a check mark itself, even if nothing has changed
     shoot = session.shoot
     on_any(refresh, shoot.reselected, shoot.updated, session.view.changed, session.editor.announced)
-    on_any(refresh, session.exporter.changed)
+    on_any(refresh, session.exporter.changed, session.catalogue.changed)
     refresh()
     return actions
 
@@ -64,6 +64,7 @@ def _action(window: QMainWindow, command: Command) -> QAction:
     action.setShortcuts([QKeySequence(key) for key in command.keys.split()])
     key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     action.setToolTip(plain_tip(command.text.rstrip("…") + (f"  ({key})" if key else "")))
+    action.setData(command.text.rstrip("…"))  # its name, whatever the menu adds
     if command.icon:
         action.setIcon(theme.icon(command.icon))
         action.setIconVisibleInMenu(False)
@@ -84,7 +85,7 @@ def _file_commands(window: QMainWindow, session: Session) -> dict[str, Command]:
             "Export…",
             "Ctrl+Shift+E Ctrl+E",
             lambda: ExportDialog(window, session).open(),
-            lambda: session.shoot.entries and not session.exporter.progress,
+            lambda: session.shoot.entries and not session.exporter.progress and not catalogue.opening,
         ),
         "quit": Command("Quit", "Ctrl+Q", window.close),
         "keys": Command("Keys", "F1 Ctrl+/", partial(dialogs.show_keys, window)),

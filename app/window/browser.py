@@ -99,7 +99,11 @@ class Browser(QListView):
         self.setCurrentIndex(self._names.index(self._shoot.rows[self._shoot.current]))
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self._following = False
+        self._reveal_current()
         self.viewport().update()
+
+    def _reveal_current(self) -> None:
+        self.scrollTo(self.currentIndex())
 
     def _tell_shoot(self) -> None:
         if self._following:
@@ -124,6 +128,12 @@ class Filmstrip(Browser):
         self.setGridSize(QSize(104, 84))
         self.setFixedHeight(84 + SCROLLBAR)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def _reveal_current(self) -> None:
+        """With what comes next on either side."""
+        row, last = self.currentIndex().row(), len(self._shoot.shown) - 1
+        for near in (max(row - 2, 0), min(row + 2, last), row):
+            self.scrollTo(self._names.index(near))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         bar, turned = self.horizontalScrollBar(), event.angleDelta()

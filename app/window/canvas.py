@@ -131,7 +131,7 @@ class Canvas(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.session.viewer.pictures:
             self._tool.paint(painter)
-        else:
+        elif not self.session.developments.current:
             paint_badge(painter, QPointF(self.width() / 2, self.height() - 34), "Loading…")
 
     def _paint_side(self, painter: QPainter, entry: Entry, side: Side, pane: QRect, clip: QRect) -> None:

@@ -119,7 +119,8 @@ class Browse(CanvasTool):
             x = self._divider_x()
             painter.setPen(QPen(QColor(255, 255, 255, 220), 1.5))
             painter.drawLine(QPointF(x, shown.top()), QPointF(x, shown.bottom()))
-            paint_badge(painter, QPointF(x, shown.center().y()), "‹ ›")
+            painter.setBrush(QColor("white"))
+            painter.drawRoundedRect(QRectF(x - 2.5, shown.center().y() - 16, 5, 32), 2.5, 2.5)
             paint_badge(painter, QPointF(x - 42, y), "Original")
             paint_badge(painter, QPointF(x + 38, y), "Edited")
         elif now.compare:

@@ -85,7 +85,7 @@ class Choice(QComboBox):
 def button(text: str, tip: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
     control = described(QPushButton(no_mnemonics(text)), text, tip)
     control.setProperty("role", role)
-    control.setAutoDefault(False)
+    control.setAutoDefault(True)  # Enter presses the button that has the focus
     control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     control.clicked.connect(lambda: clicked())
     return control

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
     QFileDialog,
-    QGridLayout,
+    QFormLayout,
     QLineEdit,
     QMainWindow,
+    QMenu,
     QPlainTextEdit,
     QPushButton,
     QWidget,
@@ -21,8 +22,6 @@ from app.state.editor import SETTING_GROUPS, USUAL_GROUPS
 from app.state.exporter import Report
 from app.state.session import Session
 from app.window.controls import STRETCH, Item, Label, button, column, described, row
-
-KEYS_PER_COLUMN = 15
 
 
 class Dialog(QDialog):
@@ -38,11 +37,9 @@ class Dialog(QDialog):
     ) -> QPushButton:
         """Returns the button that accepts."""
         confirm = button(accept, f"{accept}  (Enter)", self.accept, "primary")
-        confirm.setDefault(True)
         others = [*others, button(reject, f"{reject}  (Esc)", self.reject)] if reject else others
-        for other in others:
-            other.setAutoDefault(True)  # Enter presses the button that has the focus
         self.setLayout(column(*body, 6, row(STRETCH, *others, confirm), spacing=8, margins=(20, 18, 20, 16)))
+        confirm.setDefault(True)
         return confirm
 
 
@@ -98,13 +95,17 @@ def show_report(parent: QWidget, report: Report) -> None:
 
 
 def show_keys(window: QMainWindow) -> None:
-    dialog, table = Dialog(window, "Keys"), QGridLayout()
-    table.setHorizontalSpacing(16)
-    for index, action in enumerate(action for action in window.actions() if not action.shortcut().isEmpty()):
-        place, line = divmod(index, KEYS_PER_COLUMN)
-        key = Label(action.shortcut().toString(QKeySequence.SequenceFormat.NativeText), "heading")
-        table.addWidget(key, line, 2 * place, Qt.AlignmentFlag.AlignRight)
-        table.addWidget(Label(action.text().rstrip("…"), "muted"), line, 2 * place + 1)
+    dialog, groups = Dialog(window, "Keys"), []
+    for menu in window.menuBar().findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        table = QFormLayout(
+            labelAlignment=Qt.AlignmentFlag.AlignRight, verticalSpacing=4, horizontalSpacing=10
+        )
+        table.addRow(Label(), Label(menu.title().replace("&", ""), "heading"))
+        for action in menu.actions():
+            if key := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
+                table.addRow(Label(key), Label(action.data(), "muted"))
+        if table.rowCount() > 2:
+            groups.append(table)
     sliders = Label("On a slider: ↑ and ↓ move it, Enter types a value, and Delete resets it.", "muted")
-    dialog.lay_out(table, 6, sliders, accept="Close", reject="")
+    dialog.lay_out(row(*groups, spacing=28), 6, sliders, accept="Close", reject="")
     dialog.open()

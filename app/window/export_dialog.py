@@ -58,7 +58,7 @@ class ExportDialog(Dialog):
         presets.setStretch(0, 1)
         form.addRow("Preset", presets)
         self.form = OptionsForm(self, form)
-        form.addRow("", self.names)
+        form.addRow(Label("Preview", "muted"), self.names)
         self.confirm = self.lay_out(form, accept="Export")
         self.setMinimumWidth(540)
 

@@ -39,13 +39,13 @@ class OptionsForm(QObject):
             QCheckBox("Keep the location"), "Keep the location", "Keeps GPS and place names"
         )
         lens = "Straightens a RAW as the window does"
-        self.lens_correction = described(QCheckBox("Correct RAWs' lenses"), "Lens correction", lens)
+        self.lens_correction = described(QCheckBox("Lens correction for RAWs"), "Lens correction", lens)
 
-        form.addRow("Format", row(self.format, self.bits, 6, Label("Quality"), self.quality))
+        form.addRow("Format", row(self.format, self.bits, STRETCH, Label("Quality"), self.quality))
         form.addRow("Size", row(self.shrink, self.long_edge, Label("pixels"), STRETCH))
         form.addRow("Colour", self.profile)
         form.addRow("", row(self.keep_location, 12, self.lens_correction, STRETCH))
-        form.addRow("If exported", self.if_exists)
+        form.addRow("If it exists", self.if_exists)
         form.addRow("File name", self.name)
         for signal in (
             *(

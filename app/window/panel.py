@@ -77,7 +77,7 @@ class Panel(QWidget):
                     "Frame", turns, _labelled("Aspect", self.aspect), rows["straighten"], rows["perspective"]
                 ),
                 STRETCH,
-                spacing=4,
+                spacing=6,
                 margins=(14, 4, 12, 0),
             )
         )
@@ -111,7 +111,7 @@ class Panel(QWidget):
         facts = entry.facts if entry else None
         self.settings.setText("    ".join(camera_settings(facts)) if facts else "")
         equipment = [name for name in (facts.camera, facts.lens) if name] if facts else []
-        self.camera.setText("  ·  ".join(equipment))
+        self.camera.setText("  ·  ".join(equipment) or ("No camera details" if facts else ""))
         self.camera.setToolTip(plain_tip("\n".join(equipment)))
 
 

@@ -75,6 +75,7 @@ QScrollBar::handle:vertical {{ min-width: 0; }}
 QScrollBar::handle:horizontal {{ min-height: 0; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QDialog {{ border: 1px solid {HOVER}; }}
 #stage {{ background: {STAGE}; border: none; }}
 #notice {{ background: {RAISED}; border-radius: 6px; }}
 #notice QPushButton {{ background: #555555; }}

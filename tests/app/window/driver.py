@@ -81,13 +81,14 @@ class Driver:
         data.setUrls([QUrl.fromLocalFile(path) for path in paths])
         offered = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
         shift = Qt.KeyboardModifier.ShiftModifier  # asks for a move
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(99, 99), offered, data, LEFT, shift))
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(99, 99), offered, data, LEFT, shift))
         QApplication.sendEvent(self.window, event := QDropEvent(QPointF(99, 99), offered, data, LEFT, shift))
         assert event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction
         if wait:
             self.rest()
 
     def press(self, keys):
+        self.until(QApplication.focusWindow)
         for key in keys.split():
             combination = QKeySequence(key)[0]
             QTest.keyClick(QApplication.focusWindow(), combination.key(), combination.keyboardModifiers())
@@ -99,7 +100,11 @@ class Driver:
         QTest.mouseClick(widget, LEFT, modifiers, at or widget.rect().center())
 
     def click_button(self, parent, text):
-        self.click(next(b for b in parent.findChildren(QPushButton) if b.text() == text and b.isVisible()))
+        def found():
+            return [b for b in parent.findChildren(QPushButton) if b.text() == text and b.isVisible()]
+
+        self.until(found)
+        self.click(found()[0])
 
     def drag(self, widget, *points):
         QTest.mousePress(widget, LEFT, PLAIN, points[0])

@@ -1,0 +1,57 @@
+"""For workers: from what was dropped to the photos in it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from engine.files.scan import Scan, Source
+
+MANY_PAIRS = 20
+
+
+def glance(paths: Sequence[Path]) -> list[Source]:
+    """A first list by names alone, if `scan` will be slow: it opens both files of every pair."""
+    from engine.files.kinds import is_photo_name
+    from engine.files.scan import Source
+
+    files: list[Path] = []
+    with suppress(OSError):  # `scan` says what is wrong
+        for path in paths:
+            files += sorted(path.iterdir(), key=str) if path.is_dir() else [path]
+    twins = _namesakes(files := [file for file in files if is_photo_name(file.name)])
+    if len(twins) < MANY_PAIRS:
+        return []
+    hidden = set(twins.values())
+    return [Source(file, twin=twins.get(file)) for file in files if file not in hidden]
+
+
+def scan(paths: Sequence[Path]) -> Scan:
+    from engine.files.scan import find_photos
+
+    found = find_photos(paths)
+    if not found.photos:
+        # A card keeps its photos in DCIM/100CANON, while a shoot's subfolders hold other things.
+        return find_photos(paths, recursive=True)
+    # Files that are dropped one by one pair up as they do in their folder.
+    named, folders = set(paths), {raw.parent for raw in _namesakes(paths)}
+    pairs = {s.path: s for s in find_photos(folders).photos if s.twin and named.issuperset(s.files)}
+    hidden = {source.twin for source in pairs.values()}
+    return replace(found, photos=[pairs.get(s.path, s) for s in found.photos if s.path not in hidden])
+
+
+def _namesakes(files: Sequence[Path]) -> dict[Path, Path]:
+    """From each RAW to the JPEG of the same name."""
+    from engine.files.kinds import RAW_SUFFIXES, TWIN_SUFFIXES
+
+    def by_stem(suffixes: set[str]) -> dict[str, Path]:
+        return {
+            str(file).rpartition(".")[0].casefold(): file for file in files if file.suffix.lower() in suffixes
+        }
+
+    jpegs = by_stem(TWIN_SUFFIXES)
+    return {raw: jpegs[stem] for stem, raw in by_stem(RAW_SUFFIXES).items() if stem in jpegs}

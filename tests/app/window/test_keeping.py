@@ -1,0 +1,106 @@
+import errno
+import json
+import threading
+
+from app.state import reading, saver
+from engine.edit import Edit
+from engine.saved import store
+from engine.saved.lookup import saved_edit
+from engine.saved.places import sidecar_of
+
+
+def test_quitting_saves_first(user, shoot, monkeypatch):
+    monkeypatch.setattr(saver, "PAUSE", 3600)
+    user.drop(shoot)
+    user.press("3 Ctrl+Q")
+    user.until(lambda: not user.window.isVisible())
+    assert saved_edit(shoot / "0.jpg") == Edit(rating=3)
+
+
+def test_looking_at_photos_writes_nothing_beside_them(user, shoot):
+    before = set(shoot.iterdir())
+    user.drop(shoot)
+    user.press("Right Z Y J G E")
+    user.saved()
+    assert set(shoot.iterdir()) == before
+
+
+def test_a_failed_save_is_shown_retried_and_holds_up_quitting(user, shoot, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(saver, "RETRY", 0.05)
+    monkeypatch.setattr("app.window.quitting.PATIENCE", 0)
+    user.drop(shoot)
+    with monkeypatch.context() as disk:
+        disk.setattr(store, "write_atomically", full)
+        user.press("2")
+        user.until(user.window.notice.isVisible)
+        assert "no space left" in user.window.notice.text.text()
+        user.press("Ctrl+Q")
+        user.click_button(user.dialog(), "Stay")
+    user.saved()
+    assert saved_edit(shoot / "0.jpg") == Edit(rating=2)
+    assert user.window.isVisible() and not user.window.notice.isVisible()
+
+
+def test_a_second_window_asks_before_it_replaces_a_newer_edit(launch, shoot):
+    first, second = launch(), launch()
+    for user in (first, second):
+        user.drop(shoot)
+    second.press("5 Right 5")
+    second.saved()
+    first.activate()
+    for answer, name, kept in (("Discard mine", "0.jpg", 5), ("Save mine", "1.jpg", 1)):
+        first.press("1")
+        first.until(first.window.notice.isVisible)
+        assert saved_edit(shoot / name).rating == 5
+        first.click_button(first.window.notice, answer)
+        first.saved()
+        assert saved_edit(shoot / name).rating == first.shoot.current.rating == kept
+        first.press("Right")
+
+
+def test_a_damaged_sidecar_is_reported_and_kept(user, shoot):
+    sidecar_of(shoot / "0.jpg").write_text("{ cut off")
+    user.drop(shoot)
+    assert "damaged" in user.window.notice.text.text() and user.screen().std() > 5
+    user.press("4")
+    user.until(lambda: user.session.saver.undecided)
+    assert sidecar_of(shoot / "0.jpg").read_text() == "{ cut off"
+    user.click_button(user.window.notice, "Save mine")
+    user.saved()
+    assert [path.read_text() for path in shoot.glob("*.kept-*")] == ["{ cut off"]
+    assert not user.window.notice.isVisible()
+
+
+def test_an_edit_records_what_auto_chose_and_says_when_that_has_changed(user, shoot):
+    user.drop(shoot)
+    user.slide(user.window.panel.rows["contrast"].slider, 50)
+    user.rest()
+    user.saved()
+    document = json.loads((sidecar := sidecar_of(shoot / "0.jpg")).read_text())
+    assert document["basis"]["t"] == round(user.shoot.current.suggested_t, 3)
+    assert document["basis"]["weights"] == user.session.darkroom.developer.weights_id("natural")
+    user.press("F5")
+    user.rest()
+    assert not user.window.notice.isVisible()
+    sidecar.write_text(json.dumps(document | {"basis": {"t": -1.5, "weights": "older"}}))
+    user.press("F5")
+    user.rest()
+    assert "other weights; auto exposure was -1.50" in user.window.notice.text.text()
+
+
+def test_a_rating_given_before_the_saved_edit_is_read_does_not_wipe_it(user, shoot, monkeypatch):
+    user.drop(shoot / "0.jpg")
+    user.session.editor.adjust("Test", {"warmth": 0.5})
+    user.rest()
+    user.saved()
+    ready, read_details = threading.Event(), reading.read_details
+    monkeypatch.setattr(reading, "read_details", lambda source: ready.wait() and read_details(source))
+    user.drop(shoot, wait=False)
+    user.until(lambda: len(user.names) == 5)
+    user.press("4")
+    ready.set()
+    user.saved()
+    assert saved_edit(shoot / "0.jpg") == Edit(warmth=0.5, rating=4)
