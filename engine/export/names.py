@@ -97,12 +97,13 @@ class Plan:
 
 
 def _wanted(photos: Sequence[Source], options: ExportOptions) -> list[Path]:
-    names = []
+    names, suffix = [], FORMATS[options.format].suffix
+    template = re.sub(
+        rf"(?<=[^/.]){re.escape(suffix)}$", "", options.name, flags=re.IGNORECASE
+    )  # `{name}.jpg`
     for sequence, source in enumerate(photos, 1):
-        stem = fill_template(
-            options.name, source.path.stem, sequence, cache(partial(read_facts, source.path))
-        )
-        names.append(source.subfolder / f"{stem}{FORMATS[options.format].suffix}")
+        stem = fill_template(template, source.path.stem, sequence, cache(partial(read_facts, source.path)))
+        names.append(source.subfolder / f"{stem}{suffix}")
     return names
 
 

@@ -19,6 +19,7 @@ class Heif(Bitmap):
 
     def measure(self) -> tuple[int, int]:
         with self.path.open("rb") as file:
+            self._is_avif = b"avif" in (head := file.read(64)) or b"avis" in head  # any of its brands
             self._file = pillow_heif.open_heif(file, convert_hdr_to_8bit=False)
         self.bytes_per_pixel = 12 if self._file.mode == "RGB" else 20
         return self._file.size
@@ -27,7 +28,7 @@ class Heif(Bitmap):
         picture = self._file[self._file.primary_index]
         info = picture.info
         # pillow-heif reads every header and decodes only HEVC; libvips decodes only AV1.
-        if "avif" in self._file.mimetype:
+        if self._is_avif:
             image = self.load(unlimited=True)
             samples = to_array(image)
             if (depth := field(image, "bits-per-sample", 8)) > 8:
@@ -38,9 +39,9 @@ class Heif(Bitmap):
                 raise PhotoError(DAMAGED)
             if samples.dtype == np.uint16:
                 samples = samples | samples >> info["bit_depth"]
-            if picture.premultiplied_alpha:
-                image = to_vips(samples)
-                samples = to_array(image.unpremultiply().cast(image.format))
+        if picture.premultiplied_alpha:
+            image = to_vips(samples)
+            samples = to_array(image.unpremultiply().cast(image.format))
         stated = exif_encoding(self.tags)
         if codes := info.get("nclx_profile"):
             stated = cicp_encoding(codes["color_primaries"], codes["transfer_characteristics"])

@@ -40,7 +40,7 @@ def is_photo_name(name: str) -> bool:
 
 
 def kind_of(path: Path, head: bytes, tags: Tags) -> Kind | None:
-    """`head` is the file's first 16 bytes."""
+    """`head` is the file's first 64 bytes."""
     if head.startswith(b"\xff\xd8\xff"):
         return "jpeg"
     if head.startswith(b"\x89PNG"):
@@ -48,7 +48,8 @@ def kind_of(path: Path, head: bytes, tags: Tags) -> Kind | None:
     if head.startswith(b"RIFF") and head[8:12] == b"WEBP":
         return "webp"
     if head[4:8] == b"ftyp":
-        return "raw" if head[8:12] == b"crx " else "heif"
+        is_still = any(brand in head for brand in (b"mif1", b"msf1", b"hei", b"avi"))  # a video starts alike
+        return "raw" if head[8:12] == b"crx " else "heif" if is_still else None
     if path.suffix.lower() in RAW_SUFFIXES or head.startswith((b"FUJIFILM", b"IIRO", b"IIU\0")):
         return "raw"
     if head.startswith((b"II*\0", b"MM\0*", *BIGTIFF_HEADS)):

@@ -46,13 +46,13 @@ def to_photo(raster: Raster) -> Photo:
     samples, bands = raster.samples, _BANDS[raster.model]
     if samples.dtype.kind == "f":
         samples = np.nan_to_num(samples, copy=False, posinf=1e6, neginf=0)
-    pixels, encoding = _rgb(np.ascontiguousarray(samples[..., :bands]), raster)
+    pixels, encoding = _rgb(samples if samples.shape[2] == bands else samples[..., :bands].copy(), raster)
     pixels = upright(
         cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB) if pixels.shape[2] == 1 else pixels, raster.orientation
     )
     if samples.shape[2] == bands or not raster.has_alpha:
         return Photo(pixels, encoding)
-    alpha = samples[..., bands]
+    alpha = samples[..., bands].copy()
     alpha = upright(quantise(alpha)[..., 0] if alpha.dtype.kind == "f" else alpha, raster.orientation)
     replace_hidden_colour(pixels, alpha)
     return Photo(pixels, encoding, alpha)
@@ -72,7 +72,7 @@ def _rgb(colour: np.ndarray, raster: Raster) -> tuple[np.ndarray, Encoding | Non
     except NeedsConversionError:
         return _convert(colour, profile)
     if colour.dtype.kind == "f":
-        return from_float(colour, encoding)
+        return from_float(colour, encoding, tagged=bool(profile))
     if encoding and encoding.scene_linear and colour.dtype == np.uint8:
         colour = colour * np.uint16(257)
     return colour, encoding

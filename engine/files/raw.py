@@ -48,8 +48,10 @@ class Raw:
             is_even = correct_shading(raw, self.tags, clip_count)
             # Without a matrix LibRaw converts nothing, whichever space it is asked for.
             wide = raw.num_colors > 1 and (raw.color_matrix.any() or raw.rgb_xyz_matrix.any())
+            # For X-Trans, LibRaw takes PPG to mean one pass of Markesteijn's method, and AHD three slow ones.
+            is_x_trans = np.shape(raw.raw_pattern) == (6, 6)
             pixels = raw.postprocess(
-                demosaic_algorithm=rawpy.DemosaicAlgorithm.AHD,
+                demosaic_algorithm=rawpy.DemosaicAlgorithm.PPG if is_x_trans else rawpy.DemosaicAlgorithm.AHD,
                 half_size=half_size,
                 use_camera_wb=raw.camera_whitebalance[0] > 0,  # otherwise it would guess for each frame
                 output_color=rawpy.ColorSpace.Rec2020 if wide else rawpy.ColorSpace.sRGB,

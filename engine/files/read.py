@@ -57,7 +57,7 @@ def open_photo(path: Path) -> Decoder:
     if not stat.S_ISREG(path.stat().st_mode):
         raise PhotoError("it is not a file")
     with path.open("rb") as file:
-        head = file.read(16)
+        head = file.read(64)
     if not head:
         raise PhotoError("the file is empty")
     tags = read_tags(path)

@@ -2,20 +2,19 @@
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from engine.edit import NEUTRAL, REJECTED, Edit
 from engine.files.errors import reason
-from engine.files.facts import capture_time, read_facts
-from engine.files.kinds import RAW_SUFFIXES, TWIN_SUFFIXES, is_companion_name, is_photo_name, suffix_of
+from engine.files.facts import read_facts
+from engine.files.kinds import is_companion_name, is_photo_name
 from engine.files.mark import mark_of
 from engine.files.tags import read_tags
+from engine.files.twins import find_twins
 from engine.saved.lookup import saved_edit
 
-_SAME_SHOT_SECONDS = 2  # some cameras stamp the two files as they write them
 _SYSTEM_FOLDERS = {"$RECYCLE.BIN", "System Volume Information", "@eaDir", "__MACOSX", "lost+found"}
 
 
@@ -71,7 +70,7 @@ def find_photos(
             exports = {file for file in files if mark_of(read_tags(file))}
             scan.exports.extend(sorted(exports))
             files = [file for file in files if file not in exports]
-        twins = _twins(files, prefer_jpeg)
+        twins = find_twins(files, prefer_jpeg)
         paired = set(twins.values())
         scan.photos.extend(Source(file, subfolder, twins.get(file)) for file in files if file not in paired)
         for name in folders if recursive else ():
@@ -124,26 +123,3 @@ def _list(folder: Path) -> tuple[list[str], list[str]]:
 
 def _natural(name: str) -> tuple[str, str]:
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold()), name
-
-
-def _twins(files: list[Path], prefer_jpeg: bool) -> dict[Path, Path]:
-    """For each RAW and camera JPEG of one shot: the half that is used, to the other."""
-    stems = defaultdict(list)
-    for file in files:
-        stems[file.stem.casefold()].append(file)
-    twins: dict[Path, Path] = {}
-    for group in stems.values():
-        jpegs = [file for file in group if suffix_of(file.name) in TWIN_SUFFIXES]
-        for raw in (file for file in group if jpegs and suffix_of(file.name) in RAW_SUFFIXES):
-            if jpeg := next((jpeg for jpeg in jpegs if _same_shot(raw, jpeg)), None):
-                jpegs.remove(jpeg)
-                twins |= {jpeg: raw} if prefer_jpeg else {raw: jpeg}
-    return twins
-
-
-def _same_shot(raw: Path, jpeg: Path) -> bool:
-    tags = read_tags(jpeg)
-    if mark_of(tags) or not (taken := capture_time(tags)):  # an export has its source's name and time too
-        return False
-    raw_taken = capture_time(read_tags(raw))
-    return raw_taken is not None and abs(raw_taken - taken).total_seconds() <= _SAME_SHOT_SECONDS

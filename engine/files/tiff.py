@@ -11,7 +11,6 @@ from PIL.TiffImagePlugin import TiffImageFile
 
 from engine.files.bitmap import Bitmap
 from engine.files.errors import DAMAGED, PhotoError
-from engine.files.floating import LINEAR
 from engine.files.raster import Raster
 from engine.files.tags import Tags, number
 from engine.files.vips import to_array
@@ -28,7 +27,9 @@ def open_tiff(path: Path, tags: Tags) -> Bitmap:
     bits = tags.image_tag("BitsPerSample")
     if bits == "8 8 8" and tags.image_tag("PhotometricInterpretation") == _CIELAB:
         return _Lab8(path, tags)
-    return _Double(path, tags) if number(bits) == 64 else _Tiff(path, tags)
+    if number(bits) == 24:
+        raise PhotoError("TIFF with 24 bits a channel is not supported; save it with 16 or 32")
+    return _RareDepth(path, tags) if number(bits) in (10, 12, 14, 64) else _Tiff(path, tags)
 
 
 class _Tiff(Bitmap):
@@ -40,10 +41,7 @@ class _Tiff(Bitmap):
     def raster(self, long_edge: int | None) -> Raster:
         image = self.load()
         if image.interpretation in ("lab", "labs"):
-            scales = [327.67, 256, 256] + [32767] * (image.bands - 3) if image.format == "short" else 1
-            raster = replace(self.describe(image, to_array(image / scales)), model="lab")
-        elif image.format == "float":
-            raster = replace(self.describe(image, to_array(image)), stated=LINEAR)
+            raster = replace(self.describe(image, _lab(to_array(image))), model="lab")
         elif image.format in _TO_16_BITS:
             raster = self.describe(image, to_array((image * _TO_16_BITS[image.format] + 0.5).cast("ushort")))
         else:
@@ -68,13 +66,24 @@ class _Lab8(_BeyondLibvips):
         return Raster(np.dstack([stored[..., 0] / np.float32(2.55), stored[..., 1:].view(np.int8)]), "lab")
 
 
-class _Double(_BeyondLibvips):
+class _RareDepth(_BeyondLibvips):
+    """10, 12 and 14 bits, and 64-bit float."""
+
     def raster(self, long_edge: int | None) -> Raster:
-        stored = cv2.imdecode(np.fromfile(self.path, np.uint8), cv2.IMREAD_UNCHANGED)
+        stored: Any = cv2.imdecode(np.fromfile(self.path, np.uint8), cv2.IMREAD_UNCHANGED)
         if stored is None:
             raise PhotoError(DAMAGED)
-        samples = np.atleast_3d(stored.astype(np.float32))
-        if samples.shape[2] >= 3:
+        if stored.dtype == np.uint16:
+            stored |= stored >> int(self.tags.image_tag("BitsPerSample").split()[0])  # so that white is white
+        samples = np.atleast_3d(stored.astype(np.float32) if stored.dtype == np.float64 else stored)
+        if is_colour := samples.shape[2] >= 3:
             samples[..., :3] = samples[..., 2::-1]
-        profile = self.tags.blob("InterColorProfile")
-        return Raster(samples, "rgb" if samples.shape[2] >= 3 else "grey", profile, LINEAR)
+        return Raster(samples, "rgb" if is_colour else "grey", self.tags.blob("InterColorProfile"))
+
+
+def _lab(stored: np.ndarray) -> np.ndarray:
+    """From libvips's signed 16 bits, in which alpha is really unsigned."""
+    if stored.dtype != np.int16:
+        return stored
+    colour = stored[..., :3] / np.array([327.67, 256, 256], np.float32)
+    return np.dstack([colour, stored[..., 3:].view(np.uint16) / np.float32(65535)])

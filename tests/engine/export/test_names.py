@@ -56,6 +56,7 @@ def test_names_are_understood_as_people_write_them():
     ("template", "expected"),
     [
         ("{name}", ["x/{a}.b.png", "plain.png"]),
+        ("{name}.PNG", ["x/{a}.b.png", "plain.png"]),
         ("{sequence}-{seq:02}", ["x/0001-01.png", "0002-02.png"]),
         ("{date} {camera}", ["x/2021-03-04 Acme One.png", "undated unknown.png"]),
         ("{date:%Y/%m}/{{%}}", ["x/2021/03/{%}.png", "undated/{%}.png"]),

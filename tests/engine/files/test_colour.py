@@ -155,16 +155,20 @@ def test_other_whole_numbers_span_their_range(tmp_path, dtype):
 
 
 @pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])
-def test_float_is_linear_light(tmp_path, dtype):
-    tifffile.imwrite(path := tmp_path / "a.tif", (RAMP / 65535).astype(dtype), photometric="rgb")
+def test_float_in_linear_light(tmp_path, dtype):
+    profile = profile_of(Space("linear", SRGB.primaries, 1.0))
+    tifffile.imwrite(
+        path := tmp_path / "a.tif", (RAMP / 65535).astype(dtype), photometric="rgb", iccprofile=profile
+    )
     photo = read_photo(path)
     assert not photo.scene_linear
     assert np.allclose(light(photo), RAMP / 65535, atol=0.001)
 
 
 @pytest.mark.parametrize("dtype", ["f4", "f8"])
-def test_float_follows_its_profile_and_its_orientation(tmp_path, dtype):
-    options = {"photometric": "rgb", "iccprofile": profile_of(SRGB), "extratags": [(274, "H", 1, 6)]}
+@pytest.mark.parametrize("profile", [profile_of(SRGB), None], ids=["tagged", "untagged"])
+def test_float_in_srgb_and_turned(tmp_path, dtype, profile):
+    options = {"photometric": "rgb", "iccprofile": profile, "extratags": [(274, "H", 1, 6)]}
     tifffile.imwrite(path := tmp_path / "a.tif", (scene() / 255).astype(dtype), **options)
     assert np.array_equal(shown(read_photo(path)), np.rot90(scene(), -1))
 
@@ -224,6 +228,41 @@ def test_alpha_is_kept_and_what_it_hides_is_replaced(tmp_path, suffix):
     assert np.array_equal(photos[0].pixels[:, :32], scene()[:, :32])
     assert np.array_equal(photos[0].pixels, photos[1].pixels)
     assert difference(photos[0].pixels[:, 32], scene()[:, 31]) < 15  # no fringe when it is resized
+
+
+@pytest.mark.parametrize("size", [(1, 1), (20_000, 3)])
+def test_a_wholly_transparent_picture_of_extreme_shape(tmp_path, size):
+    pixels = np.dstack([scene(*size), np.zeros(size[::-1], np.uint8)])
+    photo = read_photo(write_picture(tmp_path / "a.png", pixels))
+    assert photo.size == size and not photo.pixels.any() and not photo.alpha.any()
+
+
+@pytest.mark.parametrize("bits", [8, 16])
+def test_lab_with_alpha(tmp_path, bits):
+    top = 2**bits - 1
+    samples = np.array([[(top, 0, 0, top), (top, 0, 0, top // 5)]] * 2, f"u{bits // 8}")
+    tifffile.imwrite(
+        path := tmp_path / "a.tif",
+        samples,
+        photometric="cielab",
+        planarconfig="contig",
+        extrasamples=["unassalpha"],
+    )
+    assert np.allclose(read_photo(path).alpha / 65535, (1, 0.2), atol=0.01)
+
+
+def test_premultiplied_avif(tmp_path):
+    image = Image.fromarray(np.dstack([scene(), np.full((48, 64), 128, np.uint8)]))
+    image.save(path := tmp_path / "a.avif", alpha_premultiplied=True, quality=95)
+    assert difference(read_photo(path).pixels, scene()) < 3
+
+
+def test_twelve_bit_tiff(tmp_path):
+    tifffile.imwrite(path := tmp_path / "a.tif", np.uint8([[0x00, 0x08, 0x00, 0xFF, 0xFF, 0xFF]] * 2))
+    with tifffile.TiffFile(path, mode="r+b") as file:
+        file.pages.first.tags["BitsPerSample"].overwrite(12)
+        file.pages.first.tags["ImageWidth"].overwrite(4)
+    assert read_photo(path).pixels[0, :, 0].tolist() == [0, 32776, 65535, 65535]
 
 
 def test_a_tiffs_extra_sample_is_alpha_only_where_it_says_so(tmp_path):

@@ -100,7 +100,12 @@ def test_a_real_raw_named_tif_is_not_its_thumbnail(tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [(b"", "empty"), (b"<html>Not found</html>", "not a JPEG"), (b"\xff\xd8\xff", "damaged or cut off")],
+    [
+        (b"", "empty"),
+        (b"<html>Not found</html>", "not a JPEG"),
+        (b"\0\0\0\x10ftypmp42\0\0\0\0", "not a JPEG"),
+        (b"\xff\xd8\xff", "damaged or cut off"),
+    ],
 )
 def test_bad_files_say_why(tmp_path, content, words):
     (path := tmp_path / "a.jpg").write_bytes(content)

@@ -12,7 +12,7 @@ from engine.files.facts import Facts, read_facts
 from engine.files.mark import Mark
 from engine.files.scan import Source, find_photos, is_rejected, starting_edit
 from tests.support.dng import write_dng
-from tests.support.pictures import CAMERA_TAGS, write_picture, xmp_packet
+from tests.support.pictures import CAMERA_TAGS, TAKEN, write_picture, xmp_packet
 from tests.support.shared import shared
 
 EXPORT_TAGS = CAMERA_TAGS | Mark("0" * 32, has_look=True).as_xmp()
@@ -66,8 +66,12 @@ def test_a_folder_that_cannot_be_listed_is_reported(tmp_path, monkeypatch):
     assert find_photos([tmp_path]).unreadable == [(tmp_path, "permission denied")]
 
 
-def test_a_raw_and_its_camera_jpeg_are_one_photo(tmp_path):
-    raw, jpeg = write_dng(tmp_path / "a.dng"), write_picture(tmp_path / "A.JPG", tags=CAMERA_TAGS)
+@pytest.mark.parametrize("taken", [TAKEN, "2021:03:04 05:06:08"], ids=["same time", "a second later"])
+def test_a_raw_and_its_camera_jpeg_are_one_photo(tmp_path, taken):
+    raw, jpeg = (
+        write_dng(tmp_path / "a.dng", taken=taken),
+        write_picture(tmp_path / "A.JPG", tags=CAMERA_TAGS),
+    )
     assert find_photos([tmp_path]).photos == [Source(raw, Path(), jpeg)]
     assert find_photos([tmp_path], prefer_jpeg=True).photos == [Source(jpeg, Path(), raw)]
 
