@@ -203,12 +203,12 @@ def test_libraws_own_complaints_stay_off_the_terminal(tmp_path, out):
     assert result.stderr == f"{path}: the file is damaged or cut off\nExported 0 of 1 photo; 1 failed.\n"
 
 
-def test_every_real_file_exports_upright(export, out):
-    """All but the 200 MP one, which would take longer than all the rest."""
+def test_every_real_file_exports_upright(export, out, monkeypatch):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", None)  # one has 200 megapixels
     index = shared("files/INDEX.tsv")
     with index.open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if row["upright width"] != "-"]
-    rows = [row for row in rows if not row["file"].endswith((".THM", "200mp.heic"))]
+    rows = [row for row in rows if not row["file"].endswith(".THM")]
     assert export(*(index.parent / row["file"] for row in rows), "--name", "{sequence:1}")[0] == 0
     for number, row in enumerate(rows, 1):
         trim = 0.02 if row["file"].endswith(".CRW") else 0

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tracemalloc
 import zlib
+from contextlib import suppress
 
 import numpy as np
 import pillow_heif
@@ -14,6 +15,7 @@ import tifffile
 from PIL import Image, ImageOps
 
 from engine.files.errors import PhotoError
+from engine.files.kinds import is_photo_name
 from engine.files.preview import read_preview
 from engine.files.read import read_photo
 from tests.support.damage import DAMAGE, damaged
@@ -181,6 +183,16 @@ def test_damage_gives_a_picture_or_one_line(tmp_path, suffix):
             assert read_photo(path).pixels.shape[2] == 3
         except PhotoError as error:
             assert str(error).isprintable()
+
+
+@pytest.mark.parametrize("share", [0.03, 0.1, 0.3, 0.5, 0.7])
+def test_a_real_file_that_was_cut_off_is_refused_unless_its_picture_is_whole(tmp_path, share):
+    for real in sorted(shared("files").glob("*/*")):
+        if is_photo_name(real.name):
+            data = real.read_bytes()
+            (path := tmp_path / f"a{real.suffix}").write_bytes(data[: int(len(data) * share)])
+            with suppress(PhotoError):
+                assert np.array_equal(read_photo(path).pixels, read_photo(real).pixels), real.name
 
 
 def huge_file(folder, suffix, side=16_000):
