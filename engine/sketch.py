@@ -36,7 +36,7 @@ class Sketch:
         self.working = F.avg_pool2d(working, SKETCH_SIZE // SMALL)
         self.pivot = pivot_of(self.working)
         self.shown = self._show(self.working)  # what the networks see
-        self.highlight = float(self._show(brightest(working).quantile(0.998).expand(1, 3, 1, 1))[0, 0])
+        self.highlight = self._show(brightest(working).quantile(0.999).expand(1, 3, 1, 1)).mean()
 
     def _show(self, working: Tensor) -> Tensor:
         if self.scene_linear:

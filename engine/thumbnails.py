@@ -5,6 +5,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from engine.guided import smoothstep
 from engine.render.light import guide_of
 
 SMALL = 96  # side of the small copy, whatever the photo's shape
@@ -43,3 +44,9 @@ def pivot_of(small: Tensor) -> Tensor:
 
 def guide_for(picture: Tensor, pivot: Tensor) -> Tensor:
     return guide_of(brightest(picture).clamp_min(0), pivot)
+
+
+def colourfulness(small: Tensor) -> Tensor:
+    """0 for black and white, which no network may tint, and 1 for any colour photo, however dark."""
+    tint = (small - luma(small)).abs().amax(1).quantile(0.995)
+    return smoothstep(tint / pivot_of(small).squeeze(), 0.01, 0.035)

@@ -1,6 +1,7 @@
 """FlowLUT's refinement: a short flow that corrects, place by place, what no table can."""
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from engine.device import fast_precision
@@ -15,11 +16,11 @@ class Flow(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.velocity = nn.Sequential(
-            nn.Conv2d(6, 64, 3, padding=1),
+            nn.Conv2d(6, 64, 3),
             nn.ReLU(),
-            nn.Conv2d(64, 64, 3, padding=1),
+            nn.Conv2d(64, 64, 3),
             nn.ReLU(),
-            nn.Conv2d(64, 3, 3, padding=1),
+            nn.Conv2d(64, 3, 3),
         )
 
     def forward(self, before: Tensor, looked_up: Tensor) -> list[Tensor]:
@@ -28,6 +29,7 @@ class Flow(nn.Module):
         for _ in range(STEPS):
             refined = bend(TORCH, looked_up, lifts[-1])
             x = torch.cat([4 * (refined - 0.45), 8 * (before - refined)], 1)
+            x = F.pad(x, (3,) * 4, "replicate")  # zeros would shade the edges of an even sky
             with fast_precision(x.device):
                 velocity = self.velocity(x.contiguous(memory_format=torch.channels_last))
             lifts.append(lifts[-1] + velocity.float().tanh() / STEPS)

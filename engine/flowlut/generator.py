@@ -46,7 +46,7 @@ class Generator(nn.Module):
         summary = features.float().mean((2, 3))
         if self.slim:
             tones, colours = colour_quantiles(small).split([55, 22], 1)
-            # The logarithm tells apart the blacks, and the faint casts, that decide whether a photo is finished.
+            # Logarithms tell apart the blacks and faint casts that show whether a photo is finished.
             faint = (60 * (colours - 0.5)).asinh() / 2
             cues = [4 * (tones - 0.45), (tones.clamp_min(0) + 0.01).log() + 1.2, 8 * (colours - 0.5), faint]
             summary = torch.cat([summary, *cues], 1)

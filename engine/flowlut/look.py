@@ -8,7 +8,12 @@ from engine.flowlut.bank import apply_changes
 from engine.flowlut.flow import lift_fit
 from engine.flowlut.model import FlowLUT
 from engine.guided import LocalFit, smoothstep
-from engine.thumbnails import luma, to_grid
+from engine.illumflow.stops import stops_between
+from engine.render.look import bend
+from engine.render.ops import TORCH
+from engine.thumbnails import brightest, colourfulness, to_grid
+
+LOW_KEY_STOPS = 0.6
 
 
 class Look(NamedTuple):
@@ -19,13 +24,24 @@ class Look(NamedTuple):
 
 def decide_look(style: FlowLUT, small: Tensor, guide: Tensor) -> Look:
     """`small` is the photo at its suggested t, and `guide` is that of the photo as shot, on the grid."""
-    colourfulness = smoothstep((small - luma(small)).abs().amax(1).quantile(0.995), 0.004, 0.015)
+    in_colour = colourfulness(small)
 
     def grey_stays_grey(change: Tensor) -> Tensor:
-        return change.mean(1, keepdim=True).lerp(change, colourfulness)
+        return change.mean(1, keepdim=True).lerp(change, in_colour)
 
     weights = style.generator(small)
     changes = grey_stays_grey(style.bank.blend(weights))
     grid = to_grid(small)
-    lifts = style.flow(grid, apply_changes(grid, changes))
-    return Look(weights[0], changes, [lift_fit(grey_stays_grey(lift), guide) for lift in lifts])
+    looked_up = apply_changes(grid, changes)
+    lifts = [grey_stays_grey(lift) for lift in style.flow(grid, looked_up)]
+    share = _restraint(grid, bend(TORCH, looked_up, lifts[-1]))
+    return Look(weights[0], share * changes, [lift_fit(share * lift, guide) for lift in lifts])
+
+
+def _restraint(before: Tensor, after: Tensor) -> float:
+    """The share of the look to keep. What is still dark at its suggested t is meant to be: it is night."""
+    stops = LOW_KEY_STOPS + 3 * float(smoothstep(brightest(before).mean(), 0.13, 0.25))
+    share = 1.0
+    for _ in range(3):
+        share = min(share * stops / max(stops_between(before, before.lerp(after, share)), 1e-3), 1)
+    return share

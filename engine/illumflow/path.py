@@ -14,7 +14,7 @@ from engine.render.colour import through_film
 from engine.render.light import LEAST_VELOCITY, NO_CAST, relight
 from engine.render.ops import TORCH
 from engine.sketch import Sketch
-from engine.thumbnails import brightest, guide_for, to_grid
+from engine.thumbnails import brightest, colourfulness, guide_for, to_grid
 
 UNIT_STOPS = 1.5  # of each unit of t outside 0..1, and the least from 0 to 1
 UNIT_SHIFTS = (0.35, 1.3)  # what a unit may take: less would be dead, and more only fights the shoulder
@@ -37,7 +37,7 @@ class LightPath:
         grid, working = to_grid(sketch.shown), sketch.working
         illumination = tdn(grid)
         condition = crfi.condition(sketch.shown, illumination)
-        self.cast = crfi.cast(condition)[0]
+        self.cast = grid.new_tensor(NO_CAST).lerp(crfi.cast(condition)[0], colourfulness(sketch.shown))
         self.illumination = illumination_fit(illumination, grid)
         self.velocity = velocity_fit(crfi.integrate(condition), guide_for(to_grid(working), sketch.pivot))
         self._level = self.illumination.at(brightest(sketch.shown))[:, 0]

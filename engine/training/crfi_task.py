@@ -13,17 +13,12 @@ from engine.render.light import LEAST_VELOCITY, relight
 from engine.render.ops import TORCH
 from engine.thumbnails import brightest, guide_for, to_grid
 from engine.training.light_pairs import LightPairs
-from engine.training.losses import psnr, rms, ssim, two_half_steps
+from engine.training.losses import match_mean, psnr, rms, ssim, two_half_steps
 from engine.training.recipe import Recipe
 from engine.training.times import draw_times
 
-BATCH, SHORTCUTS, MIDWAY = 16, 4, 6
-
-
-def _match_mean(picture: Tensor, target: Tensor) -> Tensor:
-    return (
-        picture * target.mean((1, 2, 3), keepdim=True) / picture.mean((1, 2, 3), keepdim=True).clamp_min(1e-3)
-    )
+BATCH, SHORTCUTS, MIDWAY = 16, 3, 5
+_SAMPLED = np.s_[..., ::2, ::2]  # a quarter of the pixels teach as much
 
 
 def _chroma(picture: Tensor) -> Tensor:
@@ -55,13 +50,12 @@ class CrfiTask:
         flow = rms(network(condition, position, t, d) - target)
 
         # The picture that the render will make of the flow is what counts in the end.
-        lit = self._lit(network, condition, dark, illumination, 1)
-        matched = _match_mean(lit, bright)
-        picture = (
-            rms(lit - bright) + rms(matched - bright) + 0.5 * (1 - ssim(to_grid(matched), to_grid(bright)))
-        )
-        drained = (_chroma(matched) - _chroma(bright)).abs()
-        return (0.1 * flow + picture + drained).mean()
+        lit, bright = self._lit(network, condition, dark, illumination, 1), bright[_SAMPLED]
+        matched = match_mean(lit, bright)
+        picture = rms(lit - bright) + rms(matched - bright) + 0.5 * (1 - ssim(matched, bright))
+        # Unsure of a colour, the squared error hedges toward grey, which looks worse than too much.
+        drained = _chroma(bright) - _chroma(matched)
+        return (0.1 * flow + picture + torch.maximum(1.5 * drained, -0.3 * drained)).mean()
 
     def validate(self, network: CRFI) -> dict[str, float]:
         if self._pairs.aside is None:
@@ -70,9 +64,10 @@ class CrfiTask:
         illumination = self._tdn(to_grid(dark))
         condition = network.condition(dark, illumination)
         lit, stepped = (self._lit(network, condition, dark, illumination, steps) for steps in (1, 8))
+        bright = bright[_SAMPLED]
         return {
             "PSNR": psnr(lit, bright).mean().item(),
-            "mean-matched": psnr(_match_mean(lit, bright), bright).mean().item(),
+            "mean-matched": psnr(match_mean(lit, bright), bright).mean().item(),
             "8 steps": psnr(stepped, bright).mean().item(),
             "1 step against 8": psnr(lit, stepped).mean().item(),
             "chroma": (_chroma(lit).mean() / _chroma(bright).mean()).item(),
@@ -81,7 +76,7 @@ class CrfiTask:
     def _lit(
         self, network: CRFI, condition: Condition, dark: Tensor, illumination: Tensor, steps: int
     ) -> Tensor:
-        grid = to_grid(dark)
+        grid, dark = to_grid(dark), dark[_SAMPLED]
         level = illumination_fit(illumination, grid).at(brightest(dark))
         fit = velocity_fit(network.integrate(condition, steps), guide_for(grid, condition.pivot))
         shift = fit.at(guide_for(dark, condition.pivot)).clamp(LEAST_VELOCITY, 8)

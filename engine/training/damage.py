@@ -56,14 +56,30 @@ def backlight(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return expose(picture, -rng.uniform(1.2, 2.8) * shade * shade * (3 - 2 * shade))
 
 
+def soften(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Not a fault: the gentler finish of a film scan or a matte edit, to be left as it is."""
+    black = np.float32(rng.uniform(0, 0.05))
+    return tint(black + (1 - black) * expose(picture, -rng.uniform(0, 0.7)), rng, 0.1)
+
+
+def nightfall(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Not a fault: a low-key picture with a few bright lights, of which finished sets hold too few."""
+    light = picture.max(2, keepdims=True) + 1e-3
+    lamps = np.float32(np.quantile(light, rng.uniform(0.97, 0.998)))
+    share = np.minimum(light / lamps, 1)
+    dusk = share ** np.float32(rng.uniform(1.5, 3))
+    dusk *= min(rng.uniform(0.06, 0.2) / float(dusk.mean()), 1)
+    return picture / light * np.maximum(dusk, share**24)
+
+
 def spoil(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """One plain fault, bad enough that nobody would take it for a choice."""
     fault = rng.random()
-    if fault < 0.35:
+    if fault < 0.27:
         picture = expose(picture, -rng.uniform(0.8, 2.4))
-    elif fault < 0.45:
+    elif fault < 0.35:
         picture = expose(picture, rng.uniform(0.8, 1.5))
-    elif fault < 0.65:
+    elif fault < 0.5:
         black, white = rng.uniform(0.04, 0.22), rng.uniform(0.75, 0.98)
         picture = saturate(np.float32(black) + np.float32(white - black) * picture, rng.uniform(0.75, 1))
     else:

@@ -22,6 +22,12 @@ BATCH, TABLE_SIZE = 32, 17
 LATE, FLOW_BATCH, LPIPS_BATCH = 0.6, 6, 1
 
 
+def _error(picture: Tensor, target: Tensor) -> Tensor:
+    """The root keeps pulling on a photo that is nearly right; the square makes a doubtful look hedge."""
+    root = rms(_shown(picture) - target)
+    return (root + 4 * root.square()).mean()
+
+
 def _shown(picture: Tensor) -> Tensor:
     """Clamped as it will be seen, with a slope left so that a clipped value can come back."""
     return torch.lerp(picture.clamp(0, 1), picture, 0.1)
@@ -49,13 +55,13 @@ class FlowLutTask:
         target = to_grid(target)
         changes = network.bank.blend(network.generator(small), TABLE_SIZE)
         picture = apply_changes(to_grid(small), changes)
-        loss = rms(_shown(picture) - target).mean()
+        loss = _error(picture, target)
         loss = loss + 3 * reversal(changes, rng) + 2e-4 * roughness(changes) + 0.1 * loose_ends(changes)
         if progress < LATE:
             return loss
         if "flow" not in self._without:
             picture = _refined(network, small[:FLOW_BATCH], picture[:FLOW_BATCH])
-            loss = loss + 0.3 * rms(_shown(picture) - target[:FLOW_BATCH]).mean()
+            loss = loss + 0.3 * _error(picture, target[:FLOW_BATCH])
         if self._lpips:
             with fast_precision(small.device):
                 perceived = self._lpips(_shown(picture[:LPIPS_BATCH]), target[:LPIPS_BATCH])

@@ -6,12 +6,13 @@ import torch
 from torch import Tensor
 
 from engine.training.batches import as_float, pick, random_view, small_copy, stack
+from engine.training.damage import saturate
 from engine.training.folders import load_brackets, load_pairs, load_photos
 from engine.training.noise import log_uniform
 from engine.training.recipe import Recipe
 
 LONGEST = 200
-BRACKET_SHARE, DARKENED_SHARE = 0.2, 0.12
+BRACKET_SHARE, DARKENED_SHARE = 0.15, 0.1
 NORMAL_MEAN = 0.45 * 255
 
 
@@ -24,6 +25,11 @@ def _shrink(picture: np.ndarray) -> np.ndarray:
 def _darken(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     linear = (0.02 * picture + picture**2.3) * 2 ** -rng.uniform(1, 7)
     return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+
+
+def _mute(dark: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Cameras differ in how much colour they give up in the dark. Taught on one, CRFI drains the rest."""
+    return saturate(np.ascontiguousarray(dark, np.float32), min(log_uniform(rng, 0.4, 1.15), 1))
 
 
 class LightPairs:
@@ -48,9 +54,9 @@ class LightPairs:
             return random_view([frames[rng.integers(normal + 1)], frames[normal]], rng, 0.7)
         if self._photos and kind > 1 - DARKENED_SHARE:
             (bright,) = random_view([pick(self._photos, rng)], rng, 0.7)
-            return [_darken(bright, rng), bright]
-        dark, bright = random_view(pick(self._pairs, rng), rng, 0.7)
-        return [dark * log_uniform(rng, 0.8, 1.25), bright]
+            return [_mute(_darken(bright, rng), rng), bright]
+        dark, bright = random_view(pick(self._pairs, rng), rng, 0.8)
+        return [_mute(dark, rng) * log_uniform(rng, 0.85, 1.18), bright]
 
     def _stack(self, pairs: list[list[np.ndarray]]) -> tuple[Tensor, Tensor]:
         dark, bright = zip(*pairs, strict=True)

@@ -6,13 +6,13 @@ import torch
 from torch import Tensor
 
 from engine.training.batches import as_float, pick, random_view, small_copy, stack
-from engine.training.damage import apply_curves, curves_between, jitter, saturate, spoil
+from engine.training.damage import apply_curves, curves_between, jitter, nightfall, saturate, soften, spoil
 from engine.training.folders import load_brackets, load_pairs, load_photos
 from engine.training.recipe import Recipe
 
 LONGEST = 192
 # Real pairs alone overcook finished photos, and made-up faults alone give a timid look.
-SHARES = {"real": 0.34, "borrowed": 0.17, "finished": 0.3, "spoilt": 0.12, "bracket": 0.07}
+SHARES = {"real": 0.3, "borrowed": 0.14, "finished": 0.3, "night": 0.03, "spoilt": 0.13, "bracket": 0.1}
 PAIRS_ONLY_SHARES = {"real": 0.8, "borrowed": 0.15, "finished": 0.05}
 
 
@@ -58,6 +58,10 @@ class LookPairs:
         after = np.ascontiguousarray(random_view([pick(self._finished, rng)], rng, 0.6)[0])
         if kind == "finished" and rng.random() < 0.04:
             after = saturate(after, 0)
+        if kind == "finished" and rng.random() < 0.4:
+            after = soften(after, rng)
+        if kind == "night":
+            after = nightfall(after, rng)
         if kind == "borrowed":  # one pair's retouch, undone on another photo
             return [jitter(apply_curves(after, pick(self._undoings, rng)), rng), after]
         return [spoil(after, rng) if kind == "spoilt" else after, after]

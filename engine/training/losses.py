@@ -18,6 +18,12 @@ def psnr(picture: Tensor, target: Tensor) -> Tensor:
     return -10 * (picture.clamp(0, 1) - target).square().mean((1, 2, 3)).clamp_min(1e-10).log10()
 
 
+def match_mean(picture: Tensor, target: Tensor) -> Tensor:
+    return (
+        picture * target.mean((1, 2, 3), keepdim=True) / picture.mean((1, 2, 3), keepdim=True).clamp_min(1e-3)
+    )
+
+
 def ssim(picture: Tensor, target: Tensor) -> Tensor:
     """With the usual 11x11 Gaussian window, applied as two banded matrices, which is fast on a CPU."""
 

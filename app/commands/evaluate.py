@@ -1,0 +1,59 @@
+"""Score the pictures that export would make against their targets."""
+
+import argparse
+import csv
+import sys
+from pathlib import Path
+
+from app.commands.options import UsageError, add_device_option, add_edit_options, apply_edit_options
+from engine.edit import Edit
+from engine.training.recipe import TrainingError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        type=Path,
+        metavar="DIR",
+        help="with input/ and target/, or of photos that should not change",
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="for contact sheets with heat maps")
+    parser.add_argument(
+        "--no-lpips", action="store_true", help="leave out the slowest score, and its download"
+    )
+    add_edit_options(parser)
+    add_device_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    edit = apply_edit_options(args, Edit())
+
+    import numpy as np
+    from tqdm import tqdm
+
+    from engine.device import choose_device
+
+    try:
+        from engine.training.evaluation.run import evaluate, pairs_in
+    except ModuleNotFoundError as error:
+        raise UsageError(f'{error}. Scoring needs the train extra: pip install ".[train]"') from error
+    try:
+        pairs = pairs_in(args.folder)
+        scoring = evaluate(pairs, edit, choose_device(args.device), not args.no_lpips, args.output)
+        results = list(tqdm(scoring, total=len(pairs), leave=False, disable=None))
+    except (TrainingError, OSError) as error:
+        raise UsageError(error) from error
+
+    for result in results:
+        if result.failure:
+            print(f"{result.path}: {result.failure}", file=sys.stderr)
+    rows = [(result.path.name, result.figures) for result in results if result.figures]
+    if rows:
+        names = list(rows[0][1])
+        mean = {name: np.mean([figures[name] for _, figures in rows]) for name in names}
+        table = csv.writer(sys.stdout, "excel-tab", lineterminator="\n")
+        table.writerow(["photo", *names])
+        table.writerows(
+            [label, *(f"{f[name]:.3f}" for name in names)] for label, f in [*rows, ("mean", mean)]
+        )
+    return 0 if len(rows) == len(results) else 1

@@ -1,0 +1,1 @@
+"""Scoring the shipped networks on a folder of pairs."""

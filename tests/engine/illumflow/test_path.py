@@ -1,0 +1,83 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.edit import Edit
+from engine.photo import Photo
+from engine.render.light import NO_CAST, relight
+from engine.render.ops import TORCH
+from tests.engine.pictures import as_raw, darkened, portrait, stops
+
+PHOTOS = {
+    "finished": lambda: Photo(portrait()),
+    "dim": lambda: Photo(darkened(portrait(), 0.45)),
+    "raw": lambda: as_raw(portrait()),
+}
+
+
+@settings(max_examples=60, deadline=None, derandomize=True, database=None)
+@given(seed=st.integers(0, 9999), scene_linear=st.booleans())
+def test_no_channel_falls_as_the_light_rises_whatever_the_cast(seed, scene_linear):
+    generator = torch.Generator().manual_seed(seed)
+    colour, level = torch.rand(3, 50, 1, generator=generator), torch.rand(50, 1, generator=generator)
+    cast = torch.tensor(NO_CAST) + 0.5 * torch.randn(12, generator=generator)
+    for shifts, used in ((torch.linspace(-3, 0, 20), NO_CAST), (torch.linspace(0, 5, 20), cast)):
+        lit = torch.stack(relight(TORCH, colour.unbind(), level, shifts, used, scene_linear))
+        assert lit.diff(dim=2).min() > -1e-6
+        assert scene_linear or lit.max() <= 1 + 1e-6
+
+
+@pytest.mark.parametrize("amount", [0, 1])
+@pytest.mark.parametrize("kind", PHOTOS)
+def test_right_is_brighter_and_left_is_darker(developer, kind, amount):
+    opened = developer.open(PHOTOS[kind]())
+    frames = [
+        opened.render(Edit(t=t, amount=amount, denoise=0)).astype(int) for t in np.arange(-2, 2.1, 0.25)
+    ]
+    assert np.diff(frames, axis=0).min() >= -amount
+    units = [stops(*(f.astype(np.uint8) for f in pair)) for pair in pairwise(frames[::4])]
+    assert units[2] >= 1
+    assert all(1 <= unit <= 2 for unit in units[:2])
+    assert 0.5 < units[3] <= 2
+
+
+def test_the_reported_stops_are_those_of_the_picture(developer):
+    opened = developer.open(Photo(portrait()))
+    before, after = (opened.render(Edit(t=t, amount=0, denoise=0)) for t in (0, -0.7))
+    assert opened.stops(-0.7) == pytest.approx(stops(before, after), abs=0.1)
+
+
+def test_darkening_a_raw_brings_back_what_lay_above_white(developer):
+    pixels = portrait()
+    pixels[:30] = np.linspace(205, 255, 200)[:, None]
+    opened = developer.open(as_raw(pixels, gain=4))
+    spans = [np.ptp(opened.render(Edit(t=t, amount=0, denoise=0))[10, :, 1]) for t in (0, -2)]
+    assert spans[1] > 15
+    assert spans[1] > 3 * spans[0]
+
+
+def test_a_dark_photo_is_lit_and_a_night_scene_is_not(developer):
+    dark = darkened(portrait(), 0.12)
+    night = dark.copy()
+    night[20:32, 20:32] = 255
+    assert developer.open(Photo(dark)).suggested_t == 1
+    assert developer.open(Photo(portrait())).suggested_t == 0
+    assert developer.develop(Photo(dark), Edit()).mean() > 80
+    assert stops(night, developer.develop(Photo(night), Edit())) < 1
+
+
+def test_an_overexposed_raw_is_suggested_darker(developer):
+    assert developer.open(as_raw(portrait() // 2 + 100, gain=4)).suggested_t < -0.3
+
+
+@pytest.mark.parametrize("value", [0, 1, 255])
+@pytest.mark.parametrize("shape", [(1, 1), (3, 2000)])
+def test_flat_and_tiny_photos_stay_flat(developer, value, shape):
+    for t in (None, -2, 2):
+        result = developer.develop(Photo(np.full((*shape, 3), value, np.uint8)), Edit(t=t))
+        assert np.ptp(result) <= 12
+    assert result.min() >= value
