@@ -57,9 +57,9 @@ class Edit:
         left, top, right, bottom = self.crop
         if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
             raise ValueError(f"crop must be left, top, right and bottom within 0 to 1, not {self.crop}")
-        if self.quarter_turns not in range(4):
+        if type(self.quarter_turns) is not int or self.quarter_turns not in range(4):
             raise ValueError(f"quarter_turns must be 0, 1, 2 or 3, not {self.quarter_turns}")
-        if self.rating is not None and self.rating not in range(REJECTED, 6):
+        if self.rating is not None and (type(self.rating) is not int or not REJECTED <= self.rating <= 5):
             raise ValueError(f"rating must be a whole number from {REJECTED} to 5, not {self.rating}")
 
 

@@ -35,7 +35,8 @@ class Editor:
         self.edited: Event[[Sequence[Entry]]] = Event()
         self.announced: Event[[str]] = Event()  # what was done, where it may not be plain to see
         self._shoot, self._view = shoot, view
-        self._early_nudge: tuple[Entry, float] | None = None
+        self._early_nudge = 0.0  # pressed before the current photo's suggested t was known
+        shoot.moved.connect(self._forget_nudge)
         shoot.replaced.connect(self.history.forget)
         shoot.updated.connect(self._catch_up)
 
@@ -55,7 +56,7 @@ class Editor:
             return
         t = entry.suggested_t if entry.edit.t is None else entry.edit.t
         if t is None or not entry.details:
-            self._early_nudge = entry, by + (self._early_nudge[1] if self._early_nudge else 0)
+            self._early_nudge += by
         else:
             self.adjust("Exposure", {"t": round(min(max(t + by, T_RANGE[0]), T_RANGE[1]), 2)})
 
@@ -83,7 +84,7 @@ class Editor:
         self._change("Rotate", {entry: _turned(entry.edit, turns) for entry in self.targets if entry.details})
 
     def reset(self) -> None:
-        self._change("Reset", {e: asdict(replace(e.unedited, rating=e.edit.rating)) for e in self.targets})
+        self._change("Reset", {entry: _all_but_rating(entry.unedited) for entry in self.targets})
 
     def copy(self, groups: Iterable[str]) -> None:
         if (entry := self._shoot.current) and entry.details:
@@ -132,11 +133,16 @@ class Editor:
         self._shoot.touch(list(changes))
 
     def _catch_up(self, _entries: Sequence[Entry]) -> None:
-        """Applies a key that was pressed before the photo's suggested t was known."""
         if nudge := self._early_nudge:
-            self._early_nudge = None
-            if nudge[0] is self._shoot.current:
-                self.nudge_t(nudge[1])
+            self._forget_nudge()
+            self.nudge_t(nudge)
+
+    def _forget_nudge(self) -> None:
+        self._early_nudge = 0.0
+
+
+def _all_but_rating(edit: Edit) -> Changes:
+    return {name: value for name, value in asdict(edit).items() if name != "rating"}
 
 
 def _turned(edit: Edit, turns: int) -> Changes:

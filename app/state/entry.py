@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from app.state.wording import one_line
 from engine.edit import REJECTED, Edit
 from engine.saved.record import Basis
 
@@ -28,6 +29,8 @@ class Details:
     basis: Basis = field(default_factory=Basis)
     saved: datetime | None = None
     problem: str = ""  # why the saved edit could not be used
+    foreign_sidecar: bool = False  # the sidecar of this name was saved for another picture
+    inode: int = 0
 
 
 @dataclass(eq=False)
@@ -49,8 +52,7 @@ class Entry:
     @property
     def name(self) -> str:
         """`DSC_0001.NEF + JPG` for a pair."""
-        name = self.path.name + (f" + {self.source.twin.suffix[1:]}" if self.source.twin else "")
-        return name.encode(errors="replace").decode()
+        return one_line(self.path.name + (f" + {self.source.twin.suffix[1:]}" if self.source.twin else ""))
 
     @property
     def facts(self) -> Facts | None:

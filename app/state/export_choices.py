@@ -1,14 +1,18 @@
 """What the export dialog offers: which photos, and presets."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Any
 
+from platformdirs import user_pictures_path
+
 from app.state.entry import Entry
-from app.state.preferences import Preferences
+from app.state.preferences import Preferences, Remembered
 from app.state.shoot import NO_FILTER, Shoot
-from app.state.wording import photo_count
+from app.state.wording import one_line, photo_count
 from engine.export.options import ExportOptions
 
 BUILT_IN_PRESETS = {
@@ -61,8 +65,12 @@ def presets(preferences: Preferences) -> dict[str, ExportOptions]:
 
 def set_preset(preferences: Preferences, name: str, options: ExportOptions | None) -> None:
     """`None` deletes it."""
-    others = {other: stored for other, stored in preferences.now.export_presets.items() if other != name}
-    preferences.set(export_presets=others | ({name: asdict(options)} if options else {}))
+
+    def change(old: Remembered) -> Remembered:
+        others = {other: stored for other, stored in old.export_presets.items() if other != name}
+        return replace(old, export_presets=others | ({name: asdict(options)} if options else {}))
+
+    preferences.change(change)
 
 
 def last_options(preferences: Preferences) -> ExportOptions:
@@ -74,11 +82,18 @@ def remember_options(preferences: Preferences, options: ExportOptions) -> None:
     preferences.set(export_options=asdict(replace(options, keep_location=False, if_exists="rename")))
 
 
+def writable_folder(usual: Path) -> Path:
+    """For a worker. A locked card's exports go to the user's pictures."""
+    if os.access(usual.parent, os.W_OK):
+        return usual
+    return user_pictures_path() / usual.name / usual.parent.name
+
+
 def first_names(entries: Sequence[Entry], options: ExportOptions) -> list[str]:
     """For a worker: a template with a date reads the files."""
     from engine.export.names import preview_names
 
-    return preview_names([entry.source for entry in entries], options)
+    return list(map(one_line, preview_names([entry.source for entry in entries], options)))
 
 
 def _options(stored: dict[str, Any]) -> ExportOptions | None:

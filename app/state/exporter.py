@@ -15,7 +15,7 @@ from app.state import reading
 from app.state.darkroom import Darkroom
 from app.state.entry import Entry
 from app.state.events import Event
-from app.state.wording import sentence
+from app.state.wording import one_line, sentence
 from app.state.workers import Job, Workers
 from engine.edit import Edit
 from engine.export.options import ExportOptions
@@ -127,7 +127,9 @@ def _export(
         cancel,
     )
     problems = [
-        f"{kept[outcome.source.path].name}: {outcome.message}" for outcome in outcomes if outcome.message
+        one_line(f"{kept[outcome.source.path].name}: {outcome.message}")
+        for outcome in outcomes
+        if outcome.message
     ]
     return Report(order.folder, summarise(outcomes, rejected=len(order.entries) - len(kept)), problems)
 
@@ -139,4 +141,4 @@ def _edit_for(entry: Entry) -> Edit:
     if entry.details.problem and not entry.changes:
         raise SavedEditError(entry.details.problem)
     reading.check_unchanged(entry.path, entry.details.fingerprint)
-    return entry.edit
+    return replace(entry.edit, rating=entry.rating or entry.edit.rating)  # a pair's may be on its JPEG

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from app.state.editor import Editor
+from app.state.entry import Entry
 from app.state.events import Event, on_any
 from app.state.saver import Saver
 from app.state.shoot import Shoot
@@ -40,23 +41,32 @@ class Notices:
             texts.append(
                 f"{entry.name}: {entry.details.problem}. The file is kept, and the photo is shown without it."
             )
+        if entry and entry.details and entry.details.foreign_sidecar:
+            texts.append(
+                f"{entry.name} is not the picture that the edit beside it was saved for. "
+                "That edit is kept, and the photo is shown without it."
+            )
         if entry and entry.drift:
             texts.append(f"{entry.name} may not look as it did when it was edited: {entry.drift}.")
         text = next((text for text in texts if text and text not in self._dismissed), None)
         return Notice(text, {"Dismiss": lambda: self._dismiss(text)}) if text else None
 
+    @property
+    def _in_trouble(self) -> list[Entry]:
+        return self._saver.undecided or list(self._saver.troubles)
+
     def _about_saving(self) -> Notice:
-        saver = self._saver
-        entries = saver.undecided or list(saver.troubles)
+        saver, entries = self._saver, self._in_trouble
         others = f" and {len(entries) - 1} more" if len(entries) > 1 else ""
         text = f"Your edit of {entries[0].name}{others} is not saved: {saver.troubles[entries[0]].why}."
+        discard = {"Discard mine": self._discard}
         if saver.undecided:
-            return Notice(text, {"Save mine": saver.keep_mine, "Discard mine": self._discard})
-        return Notice(f"{text} Flowlight keeps trying.", {"Try now": saver.flush})
+            return Notice(text, {"Save mine": saver.keep_mine, **discard})
+        return Notice(f"{text} Flowlight keeps trying.", {"Try now": saver.flush, **discard})
 
     def _discard(self) -> None:
-        self._editor.history.forget(set(self._saver.undecided))
-        self._saver.drop_mine()
+        self._editor.history.forget(set(entries := self._in_trouble))
+        self._saver.drop_mine(entries)
 
     def _dismiss(self, text: str) -> None:
         self._dismissed.add(text)

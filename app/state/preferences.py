@@ -1,7 +1,7 @@
 """What the window remembers between runs."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
@@ -12,7 +12,7 @@ from platformdirs import user_config_path
 
 from app.state.events import Event
 from app.state.workers import Job, Lane, Workers
-from engine.saved.store import write_atomically
+from engine.saved.disk import write_atomically
 
 MOST_RECENT = 8
 SYSTEM_PROFILE = "system"
@@ -26,14 +26,20 @@ class Remembered:
     export_presets: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
+Change = Callable[[Remembered], Remembered]
+
+
 class Preferences:
+    """A change is made again to what is on disk, so that two windows do not undo each other's."""
+
     def __init__(self, workers: Workers) -> None:
         self.now = Remembered()
+        self.loaded: Event[[]] = Event()
         self.changed: Event[[]] = Event()
         self.failed: Event[[str]] = Event()
-        self._workers = workers
         self._path = user_config_path("flowlight", appauthor=False) / "window.json"
-        self._unwritten: dict[str, Any] = {}
+        self._unread = True
+        self._unwritten: list[Change] = []
         self._lane = Lane(workers, self._jobs)
 
     @property
@@ -41,35 +47,44 @@ class Preferences:
         return not self._unwritten
 
     def load(self) -> None:
-        self._workers.run(Job(partial(_read, self._path), self._take, self.failed.emit))
-
-    def set(self, **changes: Any) -> None:
-        self._unwritten = self._unwritten | changes
-        self._take(self.now)
         self._lane.wake()
+
+    def change(self, change: Change) -> None:
+        self._unwritten.append(change)
+        self.now = change(self.now)
+        self.changed.emit()
+        self._lane.wake()
+
+    def set(self, **values: Any) -> None:
+        self.change(lambda old: replace(old, **values))
 
     def add_recent(self, paths: list[Path]) -> None:
         place = str(paths[0] if len(paths) == 1 else paths[0].parent)
-        self.set(recent=[place, *(other for other in self.now.recent if other != place)][:MOST_RECENT])
-
-    def _take(self, remembered: Remembered) -> None:
-        self.now = replace(remembered, **self._unwritten)
-        self.changed.emit()
+        self.change(lambda old: replace(old, recent=[*dict.fromkeys([place, *old.recent])][:MOST_RECENT]))
 
     def _jobs(self) -> Iterator[Job[Any]]:
-        if changes := self._unwritten:
-            yield Job(
-                partial(_write, self._path, changes),
-                partial(self._wrote, changes),
-                partial(self._wrote, changes),
-            )
+        if (changes := list(self._unwritten)) or self._unread:
+            work = partial(_update, self._path, changes)
+            yield Job(work, partial(self._take, len(changes)), partial(self._fail, len(changes)))
 
-    def _wrote(self, changes: dict[str, Any], failure: str | None) -> None:
-        if self._unwritten is changes:
-            self._unwritten = {}
-        if failure:
-            self.failed.emit(failure)
+    def _take(self, done: int, stored: Remembered | None) -> None:
+        del self._unwritten[:done]
+        if stored:
+            self.now = _changed(stored, self._unwritten)
+        if self._unread:
+            self._unread = False
+            self.loaded.emit()
         self.changed.emit()
+
+    def _fail(self, done: int, why: str) -> None:
+        self.failed.emit(why)
+        self._take(done, None)
+
+
+def _changed(remembered: Remembered, changes: list[Change]) -> Remembered:
+    for change in changes:
+        remembered = change(remembered)
+    return remembered
 
 
 def _read(path: Path) -> Remembered:
@@ -82,7 +97,9 @@ def _read(path: Path) -> Remembered:
     return Remembered()
 
 
-def _write(path: Path, changes: dict[str, Any]) -> None:
-    """Only what has changed, so that two windows do not undo each other's choices."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, json.dumps(asdict(_read(path)) | changes, indent=2).encode())
+def _update(path: Path, changes: list[Change]) -> Remembered:
+    remembered = _changed(_read(path), changes)
+    if changes:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, json.dumps(asdict(remembered), indent=2).encode())
+    return remembered

@@ -20,7 +20,7 @@ class Profiles:
         self.refused: Event[[str]] = Event()
         self._workers, self._view, self._preferences = workers, view, preferences
         self._asked = ""
-        preferences.changed.connect(self._use_remembered)
+        preferences.loaded.connect(self._use_remembered)
 
     def _use_remembered(self) -> None:
         if not self._asked:

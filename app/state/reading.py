@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,30 +15,41 @@ from engine.edit import NEUTRAL, Edit
 from engine.files.errors import PhotoError, reason
 from engine.photo import Photo
 from engine.saved.fingerprint import fingerprint_of
-from engine.saved.lookup import SavedEditError, find_record
+from engine.saved.lookup import SavedEditError, find_record, saved_edit
+from engine.saved.places import sidecar_of
 
 if TYPE_CHECKING:
     from engine.files.scan import Source
 
 
 def read_details(source: Source) -> Details:
-    from engine.files.facts import facts_of, read_facts
+    from engine.files.facts import facts_of
     from engine.files.mark import mark_of
     from engine.files.tags import read_tags, with_sidecar
 
     fingerprint, tags = _fingerprint(source.path), read_tags(source.path)
     facts, mark = facts_of(with_sidecar(tags, source.path)), mark_of(tags)
-    if source.twin and not facts.rating:
-        facts = replace(facts, rating=read_facts(source.twin).rating)
+    if source.twin:
+        facts = replace(facts, rating=_rating_of_pair(facts.rating, source.twin))
     unedited = NEUTRAL if mark and mark.has_look else Edit()
-    details = Details(fingerprint, facts, unedited, opening=unedited)
+    details = Details(fingerprint, facts, unedited, opening=unedited, inode=source.path.stat().st_ino)
     try:
         record = find_record(source.path, fingerprint)
     except SavedEditError as error:
         return replace(details, problem=str(error))
-    return (
-        replace(details, opening=record.edit, basis=record.basis, saved=record.saved) if record else details
-    )
+    if not record:
+        return replace(details, foreign_sidecar=os.path.lexists(sidecar_of(source.path)))
+    return replace(details, opening=record.edit, basis=record.basis, saved=record.saved)
+
+
+def _rating_of_pair(in_file: int | None, twin: Path) -> int | None:
+    """The JPEG may have been rated on its own, here or in the camera."""
+    from engine.files.facts import read_facts
+
+    with suppress(SavedEditError):
+        if (saved := saved_edit(twin)) and saved.rating is not None:
+            return saved.rating
+    return in_file or read_facts(twin).rating
 
 
 def read_pixels(source: Source, fingerprint: str) -> Photo:

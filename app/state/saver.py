@@ -71,24 +71,27 @@ class Saver:
         self._lane.wake()
 
     def keep_mine(self) -> None:
-        self._insisting.update(self._decide())
+        self._insisting.update(entries := self.undecided)
+        self._settle(entries)
         self.flush()
         self.changed.emit()
 
-    def drop_mine(self) -> None:
+    def drop_mine(self, entries: Sequence[Entry]) -> None:
         """Goes back to what is on disk."""
-        for entry in self._decide():
+        self._settle(entries)
+        for entry in entries:
             del self.unsaved[entry]
+            self._due.pop(entry, None)
+            if not entry.details:
+                entry.take_changes({})
             work = partial(reading.read_details, entry.source)
             self._workers.run(Job(work, partial(self._revert, entry), partial(self._shoot.fail, entry)))
         self.changed.emit()
 
-    def _decide(self) -> list[Entry]:
-        entries = self.undecided
+    def _settle(self, entries: Sequence[Entry]) -> None:
         for entry in entries:
             del self.troubles[entry]
         self.troubled.emit()
-        return entries
 
     def _revert(self, entry: Entry, details: Details) -> None:
         entry.changes = {}
@@ -123,11 +126,11 @@ class Saver:
         details, record = result
         if not entry.details:
             entry.take_details(details)
-        entry.details = replace(details, saved=record.saved, problem="")
+        entry.details = replace(details, saved=record.saved, problem="", foreign_sidecar=False)
         self._due.pop(entry, None)
         self._insisting.discard(entry)
         self.last_word = "Saved" if record.has_sidecar else "Saved on this computer, not beside the photo"
-        if self.troubles.pop(entry, None) or details.problem:
+        if self.troubles.pop(entry, None) or details.problem or details.foreign_sidecar:
             self.troubled.emit()
         if (entry.edit, entry.basis) == (record.edit, basis):
             self.unsaved.pop(entry, None)
@@ -136,6 +139,8 @@ class Saver:
         self.changed.emit()
 
     def _troubled(self, entry: Entry, trouble: Trouble) -> None:
+        if entry not in self.unsaved:  # it was discarded while it was being tried again
+            return
         self._due.pop(entry, None)
         self.troubles[entry] = trouble
         self._flush_in(RETRY)
@@ -148,7 +153,13 @@ def _save(entry: Entry, basis: Basis, *, insist: bool) -> tuple[Details, Record]
     edit = replace(details.opening, **entry.changes)
     try:
         return details, save_edit(
-            entry.path, details.fingerprint, edit, basis, seen=details.saved, insist=insist
+            entry.path,
+            details.fingerprint,
+            edit,
+            basis,
+            seen=details.saved,
+            inode=details.inode,
+            insist=insist,
         )
     except (ConflictError, SavedEditError) as error:
         return Trouble(str(error), needs_decision=True)

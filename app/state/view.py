@@ -17,6 +17,7 @@ class Showing:
     page: Page = "photo"
     tool: Tool | None = None
     compare: Compare | None = None
+    divider: float = 0.5  # of the split view, as a share of its width
     original: bool = False
     clipping: bool = False
     viewport: Viewport = field(default_factory=Viewport)
@@ -43,6 +44,9 @@ class View:
 
     def toggle_compare(self, compare: Compare) -> None:
         self.set(page="photo", tool=None, compare=None if self.now.compare == compare else compare)
+
+    def move_divider(self, to: float) -> None:
+        self.set(divider=min(max(to, 0.0), 1.0))
 
     def toggle_page(self, page: Page) -> None:
         self.show_page("photo" if self.now.page == page else page)

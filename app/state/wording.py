@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import traceback
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,9 @@ from engine.files.errors import reason
 
 if TYPE_CHECKING:
     from engine.files.facts import Facts
+
+# Controls, line breaks, the marks that reverse the reading order, and bytes that were not UTF-8.
+_UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def describe_error(error: Exception) -> str:
@@ -21,8 +25,13 @@ def describe_error(error: Exception) -> str:
     return str(error).strip().partition("\n")[0] or type(error).__name__
 
 
+def one_line(text: str) -> str:
+    """For text from a file or its name."""
+    return _UNSHOWABLE.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:].rstrip(".") + "."
+    return one_line(text[:1].upper() + text[1:].rstrip(".") + ".")
 
 
 def photo_count(count: int) -> str:

@@ -70,8 +70,10 @@ class Workers:
     def _deliver(self, report: Callable[[], object], then: Callable[[], None]) -> None:
         self.busy -= 1
         if not self._stopped:
-            report()
-            then()
+            try:
+                report()
+            finally:
+                then()  # a fault in one listener must not stall a lane, least of all the saver's
 
 
 class Lane:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from PySide6.QtWidgets import QMainWindow
 
 T_STEP = 0.1
+DIVIDER_STEP = 0.04
 Actions = dict[str, QAction]
 
 
@@ -164,6 +165,15 @@ def _view_commands(window: QMainWindow, session: Session) -> dict[str, Command]:
     def is_open() -> bool:
         return bool(session.shoot.entries)
 
+    def can_zoom() -> bool:
+        return is_open() and view.now.tool != "crop"
+
+    def divider(text: str, keys: str, by: float) -> Command:
+        def move() -> None:
+            view.move_divider(view.now.divider + by)
+
+        return Command(text, keys, move, lambda: view.now.compare == "split", repeats=True)
+
     def mode(
         text: str, keys: str, field: str, value: object, run: Callable[[Any], None], icon: str
     ) -> Command:
@@ -178,6 +188,8 @@ def _view_commands(window: QMainWindow, session: Session) -> dict[str, Command]:
         "crop": mode("Crop", "R", "tool", "crop", view.toggle_tool, "crop"),
         "picker": mode("Pick white balance", "W", "tool", "picker", view.toggle_tool, "picker"),
         "split": mode("Split with the original", "Shift+Y", "compare", "split", view.toggle_compare, "split"),
+        "divider_left": divider("Move the split left", "Alt+Left", -DIVIDER_STEP),
+        "divider_right": divider("Move the split right", "Alt+Right", DIVIDER_STEP),
         "side_by_side": mode(
             "Beside the original", "Y", "compare", "side by side", view.toggle_compare, "side-by-side"
         ),
@@ -185,9 +197,9 @@ def _view_commands(window: QMainWindow, session: Session) -> dict[str, Command]:
         "clipping": mode(
             "Clipping warnings", "J", "clipping", True, lambda _: view.toggle_clipping(), "clipping"
         ),
-        "zoom": Command("Fit or 100%", "Z", viewer.toggle_zoom, is_open),
-        "zoom_in": Command("Zoom in", "Ctrl+= Ctrl++", partial(viewer.step_zoom, 1), is_open),
-        "zoom_out": Command("Zoom out", "Ctrl+-", partial(viewer.step_zoom, -1), is_open),
+        "zoom": Command("Fit or 100%", "Z", viewer.toggle_zoom, can_zoom),
+        "zoom_in": Command("Zoom in", "Ctrl+= Ctrl++", partial(viewer.step_zoom, 1), can_zoom),
+        "zoom_out": Command("Zoom out", "Ctrl+-", partial(viewer.step_zoom, -1), can_zoom),
         "back": Command("Leave the tool or view", "Esc", view.back, is_open),
         "full_screen": Command(
             "Full screen",

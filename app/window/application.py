@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QColorSpace, QPixmapCache, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
@@ -31,6 +31,8 @@ def prepare(application: QApplication) -> None:
 def open_window(paths: Sequence[Path], device: str) -> MainWindow:
     window = MainWindow(device)
     window.resize(USUAL_SIZE.boundedTo(window.screen().availableSize()))
+    if window.size() != USUAL_SIZE:
+        window.setWindowState(Qt.WindowState.WindowMaximized)  # or its frame would not fit
     window.show()
     window.activateWindow()
     QTimer.singleShot(0, window, window.session.start)

@@ -31,7 +31,6 @@ class Canvas(QWidget):
         self.setMouseTracking(True)
         self.setMinimumSize(320, 200)
         self.session = session
-        self.divider = 0.5  # of the split view
         self._tools: dict[str | None, CanvasTool] = {
             None: Browse(self),
             "picker": Pick(self),
@@ -121,7 +120,7 @@ class Canvas(QWidget):
         if now.compare:
             before = QRect(panes[0])
             if now.compare == "split":
-                before.setWidth(round(before.width() * self.divider))
+                before.setWidth(round(before.width() * now.divider))
             self._paint_side(painter, entry, "edited", panes[-1], panes[-1])
             self._paint_side(painter, entry, "original", panes[0], before)
         else:

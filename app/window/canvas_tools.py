@@ -79,10 +79,7 @@ class Browse(CanvasTool):
             return
         ratio, moved = self.canvas.devicePixelRatioF(), position - self.pressed_at
         if self._holds_divider:
-            self.canvas.divider = min(
-                max(self.canvas.in_view(position)[0] / self.canvas.panes()[0].width(), 0), 1
-            )
-            self.canvas.update()
+            self.session.view.move_divider(self.canvas.in_view(position)[0] / self.canvas.panes()[0].width())
         elif self._dragged or moved.manhattanLength() > 4:
             self._dragged, self.pressed_at = True, position
             self.session.viewer.pan((moved.x() * ratio, moved.y() * ratio))
@@ -131,7 +128,7 @@ class Browse(CanvasTool):
 
     def _divider_x(self) -> float:
         pane = self.canvas.panes()[0]
-        return (pane.x() + pane.width() * self.canvas.divider) / self.canvas.devicePixelRatioF()
+        return (pane.x() + pane.width() * self.session.view.now.divider) / self.canvas.devicePixelRatioF()
 
     def _is_on_divider(self, position: QPointF) -> bool:
         return self.session.view.now.compare == "split" and abs(position.x() - self._divider_x()) <= REACH

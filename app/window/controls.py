@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from app.state.wording import one_line
+
 Control = TypeVar("Control", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
 STRETCH = None
@@ -31,7 +33,7 @@ def plain_tip(text: str) -> str:
 
 
 def no_mnemonics(text: str) -> str:
-    return text.replace("&", "&&").replace("\t", " ")
+    return one_line(text).replace("&", "&&")
 
 
 def described(control: Control, name: str, tip: str) -> Control:

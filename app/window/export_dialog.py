@@ -35,7 +35,8 @@ class ExportDialog(Dialog):
             "Photos", "Which photos", ((scope.label, key) for key, scope in self._scopes.items())
         )
         self.scope.choose(choices.likeliest_scope(self._scopes, in_grid=session.view.now.page == "grid"))
-        folder = session.exporter.folders.get(self._home, self._home / "Exports")
+        usual = self._home / "Exports"
+        folder = session.exporter.folders.get(self._home, usual)
         self.folder = described(
             QLineEdit(str(folder)), "Folder", "Where the exports go. It is made if need be."
         )
@@ -58,7 +59,8 @@ class ExportDialog(Dialog):
         presets.setStretch(0, 1)
         form.addRow("Preset", presets)
         self.form = OptionsForm(self, form)
-        form.addRow(Label("Preview", "muted"), self.names)
+        form.addRow(preview := Label("Preview", "muted"), self.names)
+        preview.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
         self.confirm = self.lay_out(form, accept="Export")
         self.setMinimumWidth(540)
 
@@ -68,8 +70,15 @@ class ExportDialog(Dialog):
         for signal in (self.form.changed, self.scope.currentIndexChanged, self.folder.textChanged):
             signal.connect(self._check)
         self.accepted.connect(self._start)
-        self.finished.connect(self._stop_naming)
+        self.finished.connect(self._stop_listening)
         self._check()
+        self._offered: Path | None = folder
+        if folder == usual:
+            session.workers.run(Job(partial(choices.writable_folder, usual), self._offer, self._refuse))
+
+    def _offer(self, folder: Path) -> None:
+        if self._offered and self.folder.text() == str(self._offered):
+            self.folder.setText(str(folder))
 
     def _check(self) -> None:
         kept = self._scopes[self.scope.currentData()].kept
@@ -107,8 +116,9 @@ class ExportDialog(Dialog):
             self._to_name, more = None, len(asked[0]) - NAMES_SHOWN
             self.names.show_text("\n".join([*names, f"and {more:,} more"] if more > 0 else names), "muted")
 
-    def _stop_naming(self) -> None:
-        self._to_name = None
+    def _stop_listening(self) -> None:
+        """Its widgets are about to go, and a worker may still answer."""
+        self._to_name = self._offered = None
 
     def _browse(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Export to"):

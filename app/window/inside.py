@@ -29,34 +29,33 @@ class InsideView(QWidget):
         inside, entry = self._session.measures.inside, self._session.shoot.current
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.STAGE))
-            if not inside or not entry or entry.failure:
-                waiting = entry and not entry.failure
-                detail = (
-                    "The photo is being analysed"
-                    if waiting
-                    else entry.failure
-                    if entry
-                    else "No photo is open"
-                )
-                paint_message(
-                    painter, self.rect(), "Looking inside…" if waiting else "Nothing to show", detail
-                )
+            if not entry:
+                return
+            if entry.failure:
+                paint_message(painter, self.rect(), f"{entry.name} cannot be shown", entry.failure)
+                return
+            if not inside:
+                paint_message(painter, self.rect(), "Looking inside…", "The photo is being analysed")
                 return
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
             area = QRectF(self.rect()).adjusted(GAP, GAP / 2, -GAP, -GAP)
             # The lower row's four pictures are three quarters the size of the upper row's.
-            shape = inside.illumination.shape[0] / inside.illumination.shape[1]
+            light, surfaces, *steps = (
+                np.rot90(pixels, -entry.edit.quarter_turns)
+                for pixels in (inside.illumination, inside.reflectance, *inside.flow_steps)
+            )
+            shape = light.shape[0] / light.shape[1]
             upper = min((area.height() - 2 * TITLE - GAP) * 4 / 7, max(8 * 22, area.width() / 3 * shape))
             lower = min(upper * 3 / 4, area.width() / 4 * shape)
             top = area.top() + (area.height() - upper - lower - 2 * TITLE - GAP) / 2
             first = _cells(QRectF(area.left(), top, area.width(), upper + TITLE), 3)
             second = _cells(QRectF(area.left(), first[0].bottom() + GAP, area.width(), lower + TITLE), 4)
-            self._paint_picture(painter, first[0], "Illumination: the light", inside.illumination)
-            self._paint_picture(painter, first[1], "Reflectance: the surfaces", inside.reflectance)
+            self._paint_picture(painter, first[0], "Illumination: the light", light)
+            self._paint_picture(painter, first[1], "Reflectance: the surfaces", surfaces)
             _paint_weights(painter, _titled(painter, first[2], "LUT weights"), inside.lut_weights)
-            for number, (cell, step) in enumerate(zip(second, inside.flow_steps, strict=True), 1):
+            for number, (cell, step) in enumerate(zip(second, steps, strict=True), 1):
                 self._paint_picture(painter, cell, f"Flow step {number}", step)
 
     def _paint_picture(self, painter: QPainter, cell: QRectF, title: str, pixels: np.ndarray) -> None:

@@ -14,7 +14,7 @@ from app.window.canvas import Canvas
 from app.window.controls import column, holding, row
 from app.window.inside import InsideView
 from app.window.loop import QtLoop
-from app.window.menus import add_menus
+from app.window.menus import add_menus, add_photo_menu
 from app.window.notice_bar import NoticeBar
 from app.window.panel import Panel
 from app.window.quitting import Quitting
@@ -43,6 +43,8 @@ class MainWindow(QMainWindow):
             Panel(session, commands),
             Status(session),
         )
+        for browser in (self.filmstrip, self.grid):
+            add_photo_menu(browser, commands)
         layers = QGridLayout()
         layers.addWidget(self.stage, 0, 0)
         layers.addLayout(row(self.notice, margins=(20, 18, 20, 0)), 0, 0, Qt.AlignmentFlag.AlignTop)

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from app.state.preferences import SYSTEM_PROFILE
 from app.state.profiles import STANDARD_PROFILES
@@ -20,10 +21,11 @@ MENUS = {
     " | crop swap rotate_left rotate_right",
     "&Photo": "next previous first last | select_all select_one select_next select_previous"
     " | rate_0 rate_1 rate_2 rate_3 rate_4 rate_5 | reject unreject",
-    "&View": "grid photo inside | zoom zoom_in zoom_out | original split side_by_side clipping"
-    " | back full_screen | profile",
+    "&View": "grid photo inside | zoom zoom_in zoom_out | original side_by_side split"
+    " divider_left divider_right | clipping | back full_screen | profile",
     "&Help": "keys",
 }
+PHOTO_MENU = "copy paste reset | rotate_left rotate_right | reject unreject | export"
 
 
 def add_menus(window: QMainWindow, session: Session, actions: Actions) -> None:
@@ -42,6 +44,16 @@ def add_menus(window: QMainWindow, session: Session, actions: Actions) -> None:
                 submenu.aboutToShow.connect(partial(fill, submenu, session))
             else:
                 menu.addAction(actions[name])
+
+
+def add_photo_menu(browser: QWidget, actions: Actions) -> None:
+    """On a right click."""
+    menu = QMenu(browser)
+    for group in PHOTO_MENU.split("|"):
+        menu.addActions([actions[name] for name in group.split()])
+        menu.addSeparator()
+    browser.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    browser.customContextMenuRequested.connect(lambda at: menu.popup(browser.mapToGlobal(at)))
 
 
 def _fill_recent(menu: QMenu, session: Session) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 from app.state.cropping import ASPECTS, FREE, ORIGINAL
 from app.state.events import on_any
 from app.state.session import Session
-from app.state.wording import camera_settings
+from app.state.wording import camera_settings, one_line
 from app.window.actions import Actions
 from app.window.controls import (
     STRETCH,
@@ -110,7 +110,7 @@ class Panel(QWidget):
         self.histogram.show_counts(overview.histogram if overview else None)
         facts = entry.facts if entry else None
         self.settings.setText("    ".join(camera_settings(facts)) if facts else "")
-        equipment = [name for name in (facts.camera, facts.lens) if name] if facts else []
+        equipment = [one_line(name) for name in (facts.camera, facts.lens) if name] if facts else []
         self.camera.setText("  ·  ".join(equipment) or ("No camera details" if facts else ""))
         self.camera.setToolTip(plain_tip("\n".join(equipment)))
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from app.state.session import Session
@@ -44,6 +45,7 @@ class SettingControl(QWidget):
         # A drag, or a half-typed value, belongs to the photo on which it began.
         session.shoot.moved.connect(self.slider.let_go)
         session.shoot.moved.connect(self.value.let_go)
+        session.view.changed.connect(self._yield_to_tool)
 
     def show_edit(self, edit: Edit, automatic: float | None = None) -> None:
         setting = self._setting
@@ -57,6 +59,11 @@ class SettingControl(QWidget):
         setting = self._setting
         text = signed(value * setting.shown_as, setting.decimals) + setting.unit
         return text if RANGES[setting.field][0] < 0 else text.lstrip("+")
+
+    def _yield_to_tool(self) -> None:
+        """Straightening with the pointer leaves the keys with the crop box, so that Enter still ends it."""
+        policy = Qt.FocusPolicy.TabFocus if self._session.view.now.tool else Qt.FocusPolicy.StrongFocus
+        self.slider.setFocusPolicy(policy)
 
     def _set(self, value: float | None, gesture: object = None) -> None:
         self._session.editor.adjust(self._setting.label, {self._setting.field: value}, gesture)

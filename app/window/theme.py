@@ -76,6 +76,10 @@ QScrollBar::handle:horizontal {{ min-height: 0; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QDialog {{ border: 1px solid {HOVER}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QFileDialog #backButton {{ qproperty-icon: url("{ICONS.as_posix()}/arrow-left.svg"); }}
+QFileDialog #forwardButton {{ qproperty-icon: url("{ICONS.as_posix()}/arrow-right.svg"); }}
+QFileDialog #toParentButton {{ qproperty-icon: url("{ICONS.as_posix()}/arrow-up.svg"); }}
 #stage {{ background: {STAGE}; border: none; }}
 #notice {{ background: {RAISED}; border-radius: 6px; }}
 #notice QPushButton {{ background: #555555; }}

@@ -26,7 +26,7 @@ def frame_of(edit: Edit, photo_size: tuple[int, int]) -> Frame:
 
 def _turn(quarter_turns: int, size: tuple[int, int]) -> Frame:
     to_photo = np.eye(3)
-    for _ in range(int(quarter_turns)):
+    for _ in range(quarter_turns):
         to_photo = to_photo @ np.array([[0, 1, 0], [-1, 0, size[1]], [0, 0, 1]])
         size = size[1], size[0]
     return Frame(size, to_photo)

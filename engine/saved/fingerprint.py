@@ -1,11 +1,11 @@
 """Tells one photo from another, whatever their names, from a few small reads."""
 
-import errno
 import hashlib
 import os
-import stat
 from pathlib import Path
 from typing import BinaryIO
+
+from engine.saved.disk import open_file
 
 # Stored edits are found by this value, so the recipe can never change.
 _HEAD, _SAMPLE, _SAMPLES = 65536, 4096, 8
@@ -13,9 +13,7 @@ _JPEG_METADATA = {*range(0xE0, 0xF0), 0xFE}
 
 
 def fingerprint_of(photo: Path) -> str:
-    if not stat.S_ISREG(photo.stat().st_mode):  # opening a pipe would wait for ever
-        raise OSError(errno.EINVAL, "It is not a file")
-    with photo.open("rb") as file:
+    with open_file(photo) as file:
         start = _after_metadata(file)
         length = max(0, file.seek(0, os.SEEK_END) - start)
         digest = hashlib.sha256(str(length).encode())

@@ -4,6 +4,7 @@ import errno
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -26,7 +27,15 @@ def saved_edit(path: Path) -> Edit | None:
 
 def find_record(photo: Path, fingerprint: str) -> Record | None:
     copy_path = copy_of(photo, fingerprint)
-    sidecar = record_at(sidecar_of(photo))
+    try:
+        sidecar = record_at(sidecar_of(photo))
+    except SavedEditError:
+        # In a read-only folder it cannot be moved aside, so an edit that was saved in spite of it stands.
+        with suppress(OSError):
+            copy = record_at(copy_path)
+            if copy and not copy.has_sidecar and copy.saved.timestamp() > sidecar_of(photo).stat().st_mtime:
+                return copy
+        raise
     if sidecar and sidecar.fingerprint == fingerprint:
         # The card may have been locked since the sidecar was written.
         later = [copy for copy in _readable(copy_path.parent.glob("*" + SUFFIX)) if not copy.has_sidecar]
@@ -71,9 +80,10 @@ def _orphans(folder: Path) -> list[Record]:
 @lru_cache(maxsize=16)
 def _orphans_when(folder: Path, _modified: int) -> list[Record]:
     names = set(os.listdir(folder))  # noqa: PTH208 (a Path for each of thousands of names is slow)
-    return _readable(
+    records = _readable(
         folder / name for name in names if name.endswith(SUFFIX) and name.removesuffix(SUFFIX) not in names
     )
+    return [replace(record, photo=None) for record in records]  # a path in a stranger's file is never opened
 
 
 def _readable(paths: Iterable[Path]) -> list[Record]:

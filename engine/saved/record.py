@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.edit import WHOLE, Edit
+from engine.saved.disk import open_file
 
 VERSION = 1
 _LARGEST_FILE = 1 << 20
@@ -54,7 +55,7 @@ def encode_record(record: Record) -> bytes:
 
 
 def read_record(path: Path) -> Record:
-    with path.open("rb") as file:
+    with open_file(path) as file:
         content = file.read(_LARGEST_FILE)
     try:
         document = json.loads(content)

@@ -49,7 +49,10 @@ class Stopwatch(QObject):
     def is_painted(self):
         picture, viewer = self._painted, self.session.viewer
         current = picture and picture is viewer.pictures.get("edited")
-        return current and (picture.request.edit, picture.request.placement) == (viewer.edit, viewer.placement)
+        return current and (picture.request.edit, picture.request.placement) == (
+            viewer.edit,
+            viewer.placement,
+        )
 
     def rest(self):
         self.until(lambda: self.session.darkroom.developer and not self.session.workers.busy)
@@ -74,7 +77,10 @@ def linked(photo, folder, count):
 def measure(watch, photo, moves):
     window, session, home = watch.window, watch.session, photo.parent
     shoot, few, many = session.shoot, linked(photo, home / "few", 12), linked(photo, home / "many", 5000)
-    say("Window to first enhanced photo", [watch.until(watch.is_painted, lambda: session.catalogue.open([photo]))])
+    say(
+        "Window to first enhanced photo",
+        [watch.until(watch.is_painted, lambda: session.catalogue.open([photo]))],
+    )
     window.resize(window.size() + VIEW - window.canvas.panes()[0].size())
     watch.until(lambda: window.canvas.panes()[0].size() == VIEW)
     watch.rest()

@@ -55,3 +55,32 @@ def test_the_state_loads_without_qt_torch_or_the_decoders():
     code = "import sys, app.state.session; print(*{'PySide6', 'torch', 'pyvips', 'cv2'} & {*sys.modules})"
     root = Path(__file__).parents[3]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).strip() == ""
+
+
+def unread_shoot():
+    shoot = Shoot()
+    editor = Editor(shoot, View())
+    shoot.replace([Entry(Source(Path(name))) for name in ("a.jpg", "b.jpg")])
+    return shoot, editor
+
+
+def test_a_reset_before_the_saved_edit_is_read_keeps_its_rating():
+    shoot, editor = unread_shoot()
+    editor.reset()
+    shoot.current.take_details(Details("00", Facts(), opening=Edit(warmth=0.5, rating=4)))
+    assert shoot.current.edit == Edit(rating=4)
+
+
+def test_a_key_pressed_on_a_photo_that_is_not_ready_never_reaches_the_next():
+    shoot, editor = unread_shoot()
+    editor.nudge_t(0.5)
+    shoot.step(1)
+    editor.nudge_t(0.1)
+    shoot.current.take_details(Details("00", Facts()))
+    shoot.current.suggested_t = 0.0
+    shoot.touch([shoot.current])
+    assert [entry.edit.t for entry in shoot.entries] == [None, 0.1]
+
+
+def test_a_name_cannot_break_the_line_or_reverse_itself():
+    assert Entry(Source(Path("a\n\u202e\udcff é日.jpg"))).name == "a\ufffd\ufffd\ufffd é日.jpg"

@@ -36,8 +36,8 @@ def write_photo(path, pixels=None, *, seed=0, taken=None, **options):
     return path
 
 
-def pixels_of(widget):
-    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+def pixels_of(widget, area=None):
+    image = widget.grab(area or widget.rect()).toImage().convertToFormat(QImage.Format.Format_RGBX8888)
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3]
 
 

@@ -4,12 +4,13 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from app.state import listing, reading
 from engine.edit import NEUTRAL, Edit
+from engine.files.facts import read_facts
 from engine.saved.lookup import saved_edit
 from tests.app.window.driver import LEFT, PLAIN, pixels_of, write_photo
 
@@ -53,6 +54,19 @@ def test_a_raw_and_its_jpeg_show_as_one(user, tmp_path, monkeypatch, count, one_
     assert user.shoot.shown[0].rating == (5 if count > 1 else 0)
 
 
+def test_a_pair_takes_the_rating_that_its_jpeg_was_given_alone(user, tmp_path):
+    raw, jpeg = (
+        write_photo(tmp_path / "pair" / name, taken="2024:05:01 10:00:00", format="JPEG")
+        for name in ("a.NEF", "a.JPG")
+    )
+    user.drop(jpeg)
+    user.press("3")
+    user.saved()
+    user.drop(raw.parent)
+    user.export(tmp_path / "out")
+    assert user.shoot.current.rating == read_facts(tmp_path / "out" / "a.jpg").rating == 3
+
+
 def test_the_grid_selects_with_the_pointer_and_rates_the_selection(user, shoot):
     user.drop(shoot)
     user.press("G")
@@ -89,7 +103,9 @@ def test_racing_through_200_photos_never_mixes_them_up(user, tmp_path):
     slider, canvas, dragged_to, seen = user.window.panel.exposure.slider, user.window.canvas, {}, set()
 
     def check():
-        line = pixels_of(canvas)[canvas.height() // 2 - 20, 1:-1, 1].astype(int)
+        line = pixels_of(canvas, QRect(0, canvas.height() // 2 - 20, canvas.width(), 1))[0, 1:-1, 1].astype(
+            int
+        )
         lit = np.flatnonzero(line > line[0] + 25)
         if lit.size:
             # The second bar is always white, and the picture is centred.

@@ -63,6 +63,8 @@ def test_holding_backslash_shows_the_original_and_so_does_half_of_each_compariso
     split = user.screen()
     assert np.array_equal(split[50:, :120], original[50:, :120])
     assert np.array_equal(split[50:, 180:], edited[50:, 180:])
+    user.press("Alt+Right Alt+Right Alt+Right")
+    assert np.array_equal(user.screen()[50:, :240], original[50:, :240])
     user.press("Y")
     assert np.array_equal(user.screen()[50:], edited[50:])
     pane, (x, y) = user.window.canvas.panes()[0], user.session.viewer.placement.origin
@@ -113,6 +115,15 @@ def test_cropping_by_pointer_ratio_and_keyboard(user, photo):
     cropped = user.screen()
     user.press("Ctrl+]")
     assert np.abs(user.screen() - np.rot90(cropped, -1)).mean() < 1
+
+
+def test_enter_ends_cropping_after_straightening_with_the_pointer(user, photo):
+    user.press("R")
+    slider = user.window.panel.rows["straighten"].slider
+    at = slider.mapTo(user.window, user.spot(slider, 150))
+    QTest.mouseClick(user.window.windowHandle(), LEFT, PLAIN, at)  # by the window, which gives the focus
+    user.press("Return")
+    assert user.edit.straighten > 10 and user.session.view.now.tool is None
 
 
 def test_the_picker_makes_a_spot_grey(user, tmp_path):

@@ -89,7 +89,7 @@ def test_the_screen_matches_the_export(user, tmp_path, kind, record_property):
     user.drop(photo)
     changes = {"t": 0.7, "warmth": 0.2, "shadows": 0.3, "crop": (0.05, 0, 1, 0.9)}
     user.session.editor.adjust(
-        "Test", changes | ({"denoise": 0.9} if kind == "noisy" else {"straighten": 2.0})
+        "Test", changes | ({"denoise": 0.9} if kind == "noisy" else {"straighten": 2.0, "denoise": 0.0})
     )
     user.export(tmp_path / "out", format="png")
     export = Image.open(next((tmp_path / "out").iterdir())).convert("RGB")

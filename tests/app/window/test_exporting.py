@@ -1,3 +1,4 @@
+import os
 import threading
 from dataclasses import fields
 
@@ -5,7 +6,7 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QPlainTextEdit
 
-from app.state import exporter
+from app.state import export_choices, exporter
 from engine.export.options import ExportOptions
 from engine.saved.places import sidecar_of
 
@@ -92,3 +93,12 @@ def test_quitting_during_an_export_asks_first(user, shoot, tmp_path, gate):
     gate.set()
     user.until(lambda: not user.window.isVisible())
     assert {path.name for path in tmp_path.glob("out/*")} <= {"0.jpg"}
+
+
+def test_a_locked_cards_exports_are_offered_the_pictures_folder(user, shoot, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, _mode: path != shoot)  # permissions would not stop root
+    monkeypatch.setattr(export_choices, "user_pictures_path", lambda: tmp_path / "Pictures")
+    user.drop(shoot)
+    user.press("Ctrl+E")
+    user.rest()
+    assert user.dialog().folder.text() == str(tmp_path / "Pictures" / "Exports" / "shoot")

@@ -7,6 +7,7 @@ from engine.edit import Edit
 from engine.saved import store
 from engine.saved.lookup import saved_edit
 from engine.saved.places import sidecar_of
+from tests.app.window.driver import write_photo
 
 
 def test_quitting_saves_first(user, shoot, monkeypatch):
@@ -42,6 +43,34 @@ def test_a_failed_save_is_shown_retried_and_holds_up_quitting(user, shoot, monke
     user.saved()
     assert saved_edit(shoot / "0.jpg") == Edit(rating=2)
     assert user.window.isVisible() and not user.window.notice.isVisible()
+
+
+def test_an_edit_that_can_never_be_saved_can_be_discarded(user, shoot):
+    (shoot / "9.jpg").symlink_to(shoot / "gone")
+    user.drop(shoot)
+    user.press("End 2")
+    user.click_button(user.window.notice, "Discard mine")
+    user.saved()
+    assert user.shoot.current.rating == 0 and not user.window.notice.isVisible()
+
+
+def test_an_edit_survives_pulling_the_card_out(user, shoot, tmp_path):
+    user.drop(shoot)
+    away = shoot.rename(tmp_path / "away")
+    user.press("4")
+    user.saved()
+    assert "on this computer" in user.window.status.saving.text()
+    assert saved_edit(away.rename(shoot) / "0.jpg") == Edit(rating=4)
+
+
+def test_another_pictures_edit_is_not_used_and_the_window_says_so(user, shoot):
+    user.drop(shoot)
+    user.press("4")
+    user.saved()
+    write_photo(shoot / "0.jpg", seed=99, taken="2024:05:01 10:00:00")
+    user.press("F5")
+    user.rest()
+    assert user.edit == Edit() and "not the picture" in user.window.notice.text.text()
 
 
 def test_a_second_window_asks_before_it_replaces_a_newer_edit(launch, shoot):

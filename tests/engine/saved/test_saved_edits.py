@@ -1,5 +1,6 @@
 import errno
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -47,14 +48,18 @@ def photo(tmp_path):
 
 
 def lock(folder, monkeypatch):
-    write = store.write_atomically
+    """Permissions would not stop root."""
 
-    def refuse(path, content):
-        if path.parent == folder:
-            raise OSError(errno.EROFS, "Read-only file system")
-        write(path, content)
+    def refusing(call):
+        def refuse(path, argument):
+            if path.parent == folder:
+                raise OSError(errno.EROFS, "Read-only file system")
+            return call(path, argument)
 
-    monkeypatch.setattr(store, "write_atomically", refuse)
+        return refuse
+
+    monkeypatch.setattr(store, "write_atomically", refusing(store.write_atomically))
+    monkeypatch.setattr(Path, "rename", refusing(Path.rename))
 
 
 def test_a_sidecar_from_the_first_release_still_opens(photo):
@@ -144,6 +149,45 @@ def test_an_edit_made_on_a_locked_card_follows_the_copy(photo, tmp_path, monkeyp
     assert saved_edit(copied_folder / photo.name) == BRIGHT
 
 
+@pytest.mark.parametrize("returns_as", ["card", "another drive letter"])
+def test_an_edit_made_while_the_card_is_out_is_there_when_it_returns(photo, tmp_path, returns_as):
+    first = save(photo, DARK)
+    away = photo.parent.rename(tmp_path / "away")
+    second = save_edit(photo, first.fingerprint, Edit(), Basis(), seen=first.saved)
+    with pytest.raises(ConflictError):
+        save_edit(photo, first.fingerprint, DARK, Basis(), seen=first.saved)
+    save_edit(photo, first.fingerprint, BRIGHT, Basis(), seen=second.saved)
+    assert not photo.parent.exists()
+    assert saved_edit(away.rename(tmp_path / returns_as) / photo.name) == BRIGHT
+
+
+def test_an_edit_made_after_a_rename_reaches_the_photo_and_not_its_duplicate(photo):
+    duplicate = shutil.copy(photo, photo.with_name("copy.jpg"))
+    renamed = photo.rename(photo.with_name("beach.jpg"))
+    save_edit(photo, fingerprint_of(renamed), BRIGHT, Basis(), seen=None, inode=renamed.stat().st_ino)
+    assert (saved_edit(renamed), saved_edit(duplicate)) == (BRIGHT, None)
+
+
+def test_a_damaged_sidecar_on_a_locked_card_does_not_block_saving(photo, monkeypatch):
+    sidecar_of(photo).write_text("{")
+    lock(photo.parent, monkeypatch)
+    save_edit(photo, fingerprint_of(photo), DARK, Basis(), seen=None, insist=True)
+    save(photo, BRIGHT)
+    assert (saved_edit(photo), sidecar_of(photo).read_text()) == (BRIGHT, "{")
+
+
+def test_a_sidecar_that_is_a_link_to_the_photo_never_leads_to_writing_it(photo):
+    sidecar_of(photo).symlink_to(photo)
+    save_edit(photo, fingerprint_of(photo), BRIGHT, Basis(), seen=None, insist=True)
+    assert (saved_edit(photo), photo.read_bytes()) == (BRIGHT, jpeg())
+
+
+def test_a_sidecar_that_is_a_pipe_is_reported_and_not_waited_for(photo):
+    os.mkfifo(sidecar_of(photo))
+    with pytest.raises(SavedEditError, match="not a file"):
+        saved_edit(photo)
+
+
 def test_a_second_window_must_insist_to_replace_a_newer_edit(photo):
     first = save(photo, BRIGHT)
     save(photo, DARK)
@@ -162,6 +206,7 @@ def test_a_second_window_must_insist_to_replace_a_newer_edit(photo):
         (lambda text: "[1]", "damaged"),
         (lambda text: text.replace("1.2", "NaN"), "damaged"),
         (lambda text: text.replace("1.2", "null"), "damaged"),
+        (lambda text: text.replace('"rating": 4', '"rating": 4.0'), "damaged"),
         (lambda text: json.dumps({"flowlight": 2}), "newer"),
         (lambda text: text.replace("warmth", "clarity"), "newer"),
     ],
@@ -182,7 +227,7 @@ def test_a_full_disk_leaves_the_last_edit_whole(photo, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     save(photo, BRIGHT)
-    monkeypatch.setattr(store.os, "fsync", full)
+    monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OSError, match="No space"):
         save(photo, DARK)
     assert saved_edit(photo) == BRIGHT

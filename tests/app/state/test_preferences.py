@@ -1,0 +1,43 @@
+import queue
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from app.state import export_choices, preferences
+from app.state.preferences import Preferences
+from app.state.workers import Workers
+from engine.export.options import ExportOptions
+
+
+@pytest.fixture
+def workers(tmp_path, monkeypatch):
+    monkeypatch.setattr(preferences, "user_config_path", lambda *_, **__: tmp_path)
+    posted = queue.SimpleQueue()
+    yield (workers := Workers(SimpleNamespace(post=posted.put, take=posted.get)))
+    workers.stop()
+
+
+def finish(workers):
+    while workers.busy:
+        workers.loop.take()()
+
+
+def test_two_windows_keep_each_others_presets_and_recent_folders(workers):
+    windows = {name: Preferences(workers) for name in ("first", "second")}
+    for name, window in windows.items():
+        window.add_recent([Path(name)])  # before it has read anything
+        export_choices.set_preset(window, name, ExportOptions(quality=50))
+        finish(workers)
+    (later := Preferences(workers)).load()
+    finish(workers)
+    assert (later.now.recent, set(later.now.export_presets)) == (["second", "first"], set(windows))
+
+
+def test_preferences_that_cannot_be_written_are_reported_and_still_used(workers, tmp_path):
+    (tmp_path / "window.json").mkdir()
+    window, failures = Preferences(workers), []
+    window.failed.connect(failures.append)
+    window.set(display_profile="p3")
+    finish(workers)
+    assert len(failures) == 1 and window.written and window.now.display_profile == "p3"
