@@ -4,6 +4,7 @@ import argparse
 import csv
 import sys
 from pathlib import Path
+from statistics import fmean
 
 from app.commands.options import UsageError, add_device_option, add_edit_options, apply_edit_options
 from engine.edit import Edit
@@ -28,7 +29,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     edit = apply_edit_options(args, Edit())
 
-    import numpy as np
     from tqdm import tqdm
 
     from engine.device import choose_device
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     rows = [(result.path.name, result.figures) for result in results if result.figures]
     if rows:
         names = list(rows[0][1])
-        mean = {name: np.mean([figures[name] for _, figures in rows]) for name in names}
+        mean = {name: fmean(figures[name] for _, figures in rows) for name in names}
         table = csv.writer(sys.stdout, "excel-tab", lineterminator="\n")
         table.writerow(["photo", *names])
         table.writerows(

@@ -55,7 +55,8 @@ class CRFI(nn.Module):
     def condition(self, small: Tensor, illumination: Tensor) -> Condition:
         start, pivot = position_of(illumination), pivot_of(small)
         reflectance = to_grid(small) / (illumination + 0.05 * pivot)
-        near = self.near(torch.cat([3 * (reflectance - 0.7), start - start.mean((2, 3), keepdim=True)], 1))
+        seen = torch.cat([3 * (reflectance - 0.7), start - start.mean((2, 3), keepdim=True)], 1)
+        near = self.near(seen.contiguous(memory_format=torch.channels_last))
         far = self.far(near)
         quantiles = colour_quantiles(small / (4 * pivot))
         levels = (quantiles[:, :55] * 4 * pivot.flatten(1)).clamp_min(DARKEST).log() / 2 + 1
@@ -67,7 +68,8 @@ class CRFI(nn.Module):
         """The velocity at time t for a step of d, (B, 1, GRID, GRID)."""
         modulation = self.modulate(torch.cat([condition.summary, t[:, None], d[:, None]], 1))
         scale, bias, overall = modulation[..., None, None].split([WIDTH, WIDTH, 1], 1)
-        state = self.state(F.avg_pool2d(torch.cat([position, position - condition.start], 1), 2) / 2)
+        state = F.avg_pool2d(torch.cat([position, position - condition.start], 1), 2) / 2
+        state = self.state(state.contiguous(memory_format=torch.channels_last))
         local = self.head((condition.features + state) * (1 + scale) + bias)
         # Starts from the step that would bring the mean to mid grey, which extends to unseen depths.
         prior = F.softplus(-position_of(condition.pivot), 2)

@@ -19,8 +19,8 @@ def as_float(picture: np.ndarray) -> np.ndarray:
 
 def pick(folders: Sequence[Sequence[Item]], rng: np.random.Generator) -> Item:
     """Each folder counts the same, whatever its size."""
-    folder = folders[rng.integers(len(folders))]
-    return folder[rng.integers(len(folder))]
+    folder = folders[int(rng.integers(len(folders)))]
+    return folder[int(rng.integers(len(folder)))]
 
 
 def stack(pictures: Sequence[np.ndarray], device: torch.device) -> Tensor:

@@ -1,6 +1,6 @@
 """Teaching CRFI the way from a dark photo's illumination to a normal one's."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 import torch
@@ -18,6 +18,8 @@ from engine.training.recipe import Recipe
 from engine.training.times import draw_times
 
 BATCH, SHORTCUTS, MIDWAY = 16, 3, 5
+# Splitting a pair with TDN costs as much as learning from it, so batches come from a pool that slowly renews.
+POOL, NEW_EACH_STEP = 2000, 2
 _SAMPLED = np.s_[..., ::2, ::2]  # a quarter of the pixels teach as much
 
 
@@ -29,19 +31,20 @@ class CrfiTask:
     learning_rate, weight_decay = 2e-3, 0.05
 
     def __init__(self, recipe: Recipe, device: torch.device) -> None:
-        self._device = device
+        self._device, self._recipe = device, recipe
         self._shortcuts = 0 if "consistency" in recipe.without else SHORTCUTS
         self._tdn = Models(device).tdn
         self._pairs = LightPairs(recipe, device)
+        self._example = lru_cache(2 * POOL)(self._make_example)
 
     def network(self) -> CRFI:
         return CRFI()
 
     def loss(self, network: CRFI, rng: np.random.Generator, progress: float) -> Tensor:
-        dark, bright = self._pairs.draw(rng, BATCH)
-        illumination = self._tdn(to_grid(dark))
+        numbers = round(progress * self._recipe.steps) * NEW_EACH_STEP + rng.integers(POOL, size=BATCH)
+        dark, bright, illumination, goal = map(torch.cat, zip(*map(self._example, numbers), strict=True))
         condition = network.condition(dark, illumination)
-        target = position_of(self._tdn(to_grid(bright))) - condition.start
+        target = position_of(goal) - condition.start
         t, d = draw_times(rng, BATCH, self._shortcuts, MIDWAY, self._device)
         position = condition.start + t.view(-1, 1, 1, 1) * target
         if n := self._shortcuts:
@@ -72,6 +75,10 @@ class CrfiTask:
             "1 step against 8": psnr(lit, stepped).mean().item(),
             "chroma": (_chroma(lit).mean() / _chroma(bright).mean()).item(),
         }
+
+    def _make_example(self, number: int) -> tuple[Tensor, ...]:
+        dark, bright = self._pairs.draw(np.random.default_rng([self._recipe.seed, number, 1]), 1)
+        return dark, bright, *self._tdn(to_grid(torch.cat([dark, bright]))).split(1)
 
     def _lit(
         self, network: CRFI, condition: Condition, dark: Tensor, illumination: Tensor, steps: int

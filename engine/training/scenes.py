@@ -1,6 +1,7 @@
 """Setting validation photos aside by scene, so that no look-alike stays in training."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import TypeVar
 
 import cv2
@@ -30,4 +31,4 @@ def split_by_scene(
     for scene in np.random.default_rng(0).permutation(np.unique(labels)):
         if (aside | (labels == scene)).mean() <= share:
             aside |= labels == scene
-    return [items[i] for i in np.flatnonzero(~aside)], [items[i] for i in np.flatnonzero(aside)]
+    return list(compress(items, ~aside)), list(compress(items, aside))
