@@ -36,6 +36,7 @@ class Browser(QListView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.selectionModel().selectionChanged.connect(self._tell_shoot)
+        self.customContextMenuRequested.connect(lambda: self._tell_shoot())  # the menu is for that photo
         self.doubleClicked.connect(lambda: session.view.show_page("photo"))
         self._shoot.relisted.connect(self._relist)
         self._shoot.reselected.connect(self._follow_selection)
@@ -149,6 +150,9 @@ class Grid(Browser):
         self.setViewportMargins(6, 6, 0, 0)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        bar = self.verticalScrollBar()
+        bar.setEnabled(False)  # it keeps its room, but shows only when there is something to scroll
+        bar.rangeChanged.connect(lambda _low, high: bar.setEnabled(high > 0))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         room = self.viewport().width() - SCROLLBAR

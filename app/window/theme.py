@@ -20,6 +20,11 @@ QToolTip {{ background: {RAISED}; color: {TEXT}; border: 1px solid {FAINT}; padd
 QMenuBar {{ background: {PANEL}; border-bottom: 1px solid {STAGE}; }}
 QMenuBar::item {{ padding: 4px 10px; }}
 QMenuBar::item:selected {{ background: {HOVER}; }}
+QMenu {{ background: #303030; border: 1px solid {HOVER}; padding: 4px; }}
+QMenu::item {{ padding: 4px 24px 4px 14px; border-radius: 3px; }}
+QMenu::item:selected {{ background: {HOVER}; }}
+QMenu::item:disabled {{ color: {FAINT}; }}
+QMenu::separator {{ background: {HOVER}; height: 1px; margin: 4px 6px; }}
 QStatusBar {{ border-top: 1px solid {STAGE}; }}
 QStatusBar::item {{ border: none; }}
 QLabel[role="muted"] {{ color: {MUTED}; }}
@@ -71,6 +76,7 @@ QScrollBar {{ background: transparent; width: 8px; height: 8px; }}
 QScrollBar::handle {{
     background: {HOVER}; border-radius: 3px; margin: 1px; min-width: 28px; min-height: 28px;
 }}
+QScrollBar::handle:disabled {{ background: transparent; }}
 QScrollBar::handle:vertical {{ min-width: 0; }}
 QScrollBar::handle:horizontal {{ min-height: 0; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}

@@ -69,7 +69,7 @@ def test_every_command_is_in_a_menu_and_its_key_is_its_own_and_in_the_guide(user
     assert set(Counter(key.toString() for action in actions for key in action.shortcuts()).values()) == {1}
     guide = (
         (Path(__file__).parents[3] / "docs" / "window.md")
-        .read_text()
+        .read_text("utf-8")
         .replace("←", "Left")
         .replace("→", "Right")
     )

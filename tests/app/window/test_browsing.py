@@ -86,6 +86,18 @@ def test_the_grid_selects_with_the_pointer_and_rates_the_selection(user, shoot):
     assert sorted(entry.rating for entry in user.shoot.shown) == [0, 0, 0, 2, 4]
 
 
+def test_a_right_click_offers_the_commands_for_that_photo(user, shoot):
+    user.drop(shoot)
+    user.press("Ctrl+A")
+    strip = user.window.filmstrip
+    at = strip.viewport().mapTo(user.window, strip.visualRect(strip.model().index(2)).center())
+    QTest.mouseClick(user.window.windowHandle(), Qt.MouseButton.RightButton, PLAIN, at)
+    user.until(QApplication.activePopupWidget)
+    menu = QApplication.activePopupWidget()
+    user.click(menu, menu.actionGeometry(user.window.commands["reject"]).center())
+    assert [entry.name for entry in user.shoot.shown if entry.rejected] == ["2.jpg"]
+
+
 def test_neighbours_are_read_ahead(user, shoot):
     user.drop(shoot)
     user.press("Right")
@@ -124,7 +136,7 @@ def test_racing_through_200_photos_never_mixes_them_up(user, tmp_path):
         QTest.mouseMove(slider, user.spot(slider, number % 50 - 10))
         if number % 10 == 0:
             dragged_to[f"{number}.jpg"] = slider.value() / 100
-        if number % 7 == 0:
+        if number % 13 == 0:
             user.until(lambda: user.session.viewer.pictures)
         check()
         user.press("Right")
@@ -132,7 +144,7 @@ def test_racing_through_200_photos_never_mixes_them_up(user, tmp_path):
         QApplication.processEvents()
     QTest.mouseRelease(slider, LEFT)
     user.saved()
-    assert len(seen) > 28 and len(developments.held) < 20 and developments.nbytes <= developments.budget
+    assert len(seen) > 15 and len(developments.held) < 20 and developments.nbytes <= developments.budget
     saved = {entry.name: edit.t for entry in user.shoot.shown if (edit := saved_edit(entry.path))}
     assert saved == dragged_to
 

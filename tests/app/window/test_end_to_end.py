@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -80,26 +81,26 @@ def test_the_command_opens_a_window_whose_edits_survive_a_kill(application, qtbo
 @pytest.mark.parametrize("kind", ["jpeg", "noisy", "raw"])
 def test_the_screen_matches_the_export(user, tmp_path, kind, record_property):
     if kind == "raw":
-        photo = Path(shutil.copy(shared("files/raw/canon_s40_colorchecker.CRW"), tmp_path))
+        photo = Path(shutil.copy(shared("files/raw/canon_6d_lossy_dark.dng"), tmp_path))
     else:
         photo = write_photo(
             tmp_path / "a.jpg",
-            scene((1200, 900), gain=0.25, noise=4) if kind == "noisy" else scene((1500, 1000)),
+            scene((1200, 900), gain=0.25, noise=4) if kind == "noisy" else scene((1200, 900)),
         )
     user.drop(photo)
     changes = {"t": 0.7, "warmth": 0.2, "shadows": 0.3, "crop": (0.05, 0, 1, 0.9)}
     user.session.editor.adjust(
-        "Test", changes | ({"denoise": 0.9} if kind == "noisy" else {"straighten": 2.0, "denoise": 0.0})
+        "Test", changes | ({"denoise": 0.9} if kind == "noisy" else {"straighten": 2.0})
     )
     user.export(tmp_path / "out", format="png")
-    export = Image.open(next((tmp_path / "out").iterdir())).convert("RGB")
+    export = np.asarray(Image.open(next((tmp_path / "out").iterdir())))
 
     fit = user.screen()
-    assert fit.shape[1] < export.width
-    at_fit = np.abs(fit - np.asarray(export.resize(fit.shape[1::-1], Image.Resampling.LANCZOS))).mean()
+    assert fit.shape[1] < export.shape[1]
+    at_fit = np.abs(fit - cv2.resize(export, fit.shape[1::-1], interpolation=cv2.INTER_AREA)).mean()
     user.press("Z")
     close = user.screen()
     x, y, width, height = user.session.viewer.placement.region
-    at_100 = np.abs(close - np.asarray(export)[y : y + height, x : x + width]).mean()
-    record_property("mean difference at fit and 100%", (at_fit, at_100))
+    at_100 = np.abs(close - export[y : y + height, x : x + width]).mean()
+    record_property("mean difference at fit and 100%", f"{at_fit:.2f}, {at_100:.2f}")
     assert at_fit < 2 and at_100 < 2
