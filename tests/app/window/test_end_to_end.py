@@ -81,16 +81,16 @@ def test_the_command_opens_a_window_whose_edits_survive_a_kill(application, qtbo
 @pytest.mark.parametrize("kind", ["jpeg", "noisy", "raw"])
 def test_the_screen_matches_the_export(user, tmp_path, kind, record_property):
     if kind == "raw":
-        photo = Path(shutil.copy(shared("files/raw/canon_6d_lossy_dark.dng"), tmp_path))
+        photo = Path(shutil.copy(shared("files/raw/canon_s40_colorchecker.CRW"), tmp_path))
     else:
         photo = write_photo(
             tmp_path / "a.jpg",
-            scene((1200, 900), gain=0.25, noise=4) if kind == "noisy" else scene((1200, 900)),
+            scene((1200, 900), gain=0.5, noise=4) if kind == "noisy" else scene((1200, 900)),
         )
     user.drop(photo)
     changes = {"t": 0.7, "warmth": 0.2, "shadows": 0.3, "crop": (0.05, 0, 1, 0.9)}
     user.session.editor.adjust(
-        "Test", changes | ({"denoise": 0.9} if kind == "noisy" else {"straighten": 2.0})
+        "Test", changes | ({"denoise": 0.9} if kind == "noisy" else {"straighten": 2.0, "denoise": 0.0})
     )
     user.export(tmp_path / "out", format="png")
     export = np.asarray(Image.open(next((tmp_path / "out").iterdir())))
