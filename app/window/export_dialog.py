@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QFormLayout, QLineEdit, QWidget
 from app.state import export_choices as choices
 from app.state.exporter import Order
 from app.state.session import Session
-from app.state.wording import photo_count, sentence
+from app.state.wording import one_line, photo_count, sentence
 from app.state.workers import Job, Lane
 from app.window.controls import Choice, Label, button, described, row
 from app.window.dialogs import Dialog, ask_name
@@ -38,7 +38,7 @@ class ExportDialog(Dialog):
         usual = self._home / "Exports"
         folder = session.exporter.folders.get(self._home, usual)
         self.folder = described(
-            QLineEdit(str(folder)), "Folder", "Where the exports go. It is made if need be."
+            QLineEdit(one_line(str(folder))), "Folder", "Where the exports go. It is made if need be."
         )
         self.preset = Choice("Preset", "A set of the options below")
         self.names = described(Label(role="muted", wrap=True), "Names", "What the first files will be called")
@@ -72,13 +72,19 @@ class ExportDialog(Dialog):
         self.accepted.connect(self._start)
         self.finished.connect(self._stop_listening)
         self._check()
-        self._offered: Path | None = folder
+        self._offered, self._open = folder, True
         if folder == usual:
             session.workers.run(Job(partial(choices.writable_folder, usual), self._offer, self._refuse))
 
     def _offer(self, folder: Path) -> None:
-        if self._offered and self.folder.text() == str(self._offered):
-            self.folder.setText(str(folder))
+        if self._open and self._chosen_folder() == self._offered:
+            self._offered = folder
+            self.folder.setText(one_line(str(folder)))
+
+    def _chosen_folder(self) -> Path:
+        if (text := self.folder.text()) == one_line(str(self._offered)):
+            return self._offered  # its name may hold bytes that the field cannot
+        return self._home / Path(os.path.expanduser(text.strip()))  # noqa: PTH111 (never raises)
 
     def _check(self) -> None:
         kept = self._scopes[self.scope.currentData()].kept
@@ -118,7 +124,7 @@ class ExportDialog(Dialog):
 
     def _stop_listening(self) -> None:
         """Its widgets are about to go, and a worker may still answer."""
-        self._to_name = self._offered = None
+        self._to_name, self._open = None, False
 
     def _browse(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Export to"):
@@ -147,7 +153,7 @@ class ExportDialog(Dialog):
 
     def _start(self) -> None:
         scope, options = self._scopes[self.scope.currentData()], self.form.options()
-        folder = self._home / Path(os.path.expanduser(self.folder.text().strip()))  # noqa: PTH111 (never raises)
+        folder = self._chosen_folder()
         self._session.exporter.folders[self._home] = folder
         choices.remember_options(self._session.preferences, options)
         self._session.exporter.start(Order(scope.entries, folder, options, scope.leave_out_rejects))

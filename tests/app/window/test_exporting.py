@@ -1,4 +1,5 @@
 import os
+import sys
 import threading
 from dataclasses import fields
 
@@ -102,3 +103,14 @@ def test_a_locked_cards_exports_are_offered_the_pictures_folder(user, shoot, tmp
     user.press("Ctrl+E")
     user.rest()
     assert user.dialog().folder.text() == str(tmp_path / "Pictures" / "Exports" / "shoot")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a name")
+def test_exports_land_in_a_folder_whose_name_is_not_utf_8(user, shoot):
+    folder = shoot.rename(shoot.with_name(os.fsdecode(b"caf\xe9")))
+    user.session.catalogue.open([folder / "0.jpg"])
+    user.rest()
+    user.press("Ctrl+E")
+    user.click(user.dialog().confirm)
+    user.until(lambda: not user.session.exporter.progress)
+    assert (folder / "Exports" / "0.jpg").exists()
