@@ -27,9 +27,18 @@ def _darken(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
 
-def _mute(dark: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Cameras differ in how much colour they give up in the dark. Taught on one, CRFI drains the rest."""
-    return saturate(np.ascontiguousarray(dark, np.float32), min(log_uniform(rng, 0.4, 1.15), 1))
+def _other_camera(dark: np.ndarray, bright: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Cameras differ in the colour, contrast and black of a dark shot. Taught on one, CRFI drains others."""
+    dark, mean = np.ascontiguousarray(dark, np.float32), dark.mean()
+    kind = rng.random()
+    if kind < 0.4:  # toward one that keeps every colour as it is in normal light
+        faithful = bright * (bright.max(2, keepdims=True) + 1e-3) ** np.float32(rng.uniform(0, 0.7))
+        dark = dark + np.float32(rng.uniform(0.2, 0.9)) * (faithful * mean / (faithful.mean() + 1e-6) - dark)
+    elif kind < 0.8:
+        dark = saturate(dark, log_uniform(rng, 0.45, 1))
+    if rng.random() < 0.6:
+        dark = (dark + np.float32(rng.uniform(0, 0.12)) * mean) ** np.float32(log_uniform(rng, 0.75, 1.1))
+    return dark * (mean * log_uniform(rng, 0.85, 1.18) / (dark.mean() + 1e-6))
 
 
 class LightPairs:
@@ -54,9 +63,9 @@ class LightPairs:
             return random_view([frames[rng.integers(normal + 1)], frames[normal]], rng, 0.7)
         if self._photos and kind > 1 - DARKENED_SHARE:
             (bright,) = random_view([pick(self._photos, rng)], rng, 0.7)
-            return [_mute(_darken(bright, rng), rng), bright]
+            return [_darken(bright, rng), bright]
         dark, bright = random_view(pick(self._pairs, rng), rng, 0.8)
-        return [_mute(dark, rng) * log_uniform(rng, 0.85, 1.18), bright]
+        return [_other_camera(dark, bright, rng), bright]
 
     def _stack(self, pairs: list[list[np.ndarray]]) -> tuple[Tensor, Tensor]:
         dark, bright = zip(*pairs, strict=True)
