@@ -6,14 +6,12 @@ from torch import Tensor
 
 from engine.flowlut.bank import apply_changes
 from engine.flowlut.flow import lift_fit
+from engine.flowlut.limits import allowed_stops, fill_light, share_within
 from engine.flowlut.model import FlowLUT
-from engine.guided import LocalFit, smoothstep
-from engine.illumflow.stops import stops_between
+from engine.guided import LocalFit
 from engine.render.look import bend
 from engine.render.ops import TORCH
-from engine.thumbnails import brightest, colourfulness, to_grid
-
-LOW_KEY_STOPS = 0.6
+from engine.thumbnails import colourfulness, to_grid
 
 
 class Look(NamedTuple):
@@ -34,14 +32,7 @@ def decide_look(style: FlowLUT, small: Tensor, guide: Tensor) -> Look:
     grid = to_grid(small)
     looked_up = apply_changes(grid, changes)
     lifts = [grey_stays_grey(lift) for lift in style.flow(grid, looked_up)]
-    share = _restraint(grid, bend(TORCH, looked_up, lifts[-1]))
-    return Look(weights[0], share * changes, [lift_fit(share * lift, guide) for lift in lifts])
-
-
-def _restraint(before: Tensor, after: Tensor) -> float:
-    """The share of the look to keep. What is still dark at its suggested t is meant to be: it is night."""
-    stops = LOW_KEY_STOPS + 3 * float(smoothstep(brightest(before).mean(), 0.13, 0.25))
-    share = 1.0
-    for _ in range(3):
-        share = min(share * stops / max(stops_between(before, before.lerp(after, share)), 1e-3), 1)
-    return share
+    styled, stops = bend(TORCH, looked_up, lifts[-1]), allowed_stops(small)
+    share = share_within(stops, grid, lambda share: grid.lerp(styled, share))
+    fill = fill_light(grid, grid.lerp(styled, share), stops)
+    return Look(weights[0], share * changes, [lift_fit(share * lift + fill, guide) for lift in lifts])

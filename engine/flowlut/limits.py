@@ -1,0 +1,45 @@
+"""Two rules that hold whatever a style has learnt: how far it may move a photo, and fill for a backlit one."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+from engine.guided import smoothstep
+from engine.illumflow.stops import stops_between
+from engine.render.look import bend
+from engine.render.ops import TORCH
+from engine.thumbnails import brightest, luma
+
+EXPOSED_STOPS, LOW_KEY_STOPS = 0.85, 0.6
+
+
+def allowed_stops(small: Tensor) -> float:
+    """A photo whose highlights reach white was exposed on purpose, and one still dark at its t is night."""
+    light = brightest(small)
+    headroom = -2.2 * float(light.quantile(0.999).clamp_min(0.1).log2())
+    by_day = float(smoothstep(light.mean(), 0.13, 0.25))
+    return LOW_KEY_STOPS + by_day * (max(headroom, EXPOSED_STOPS) - LOW_KEY_STOPS)
+
+
+def share_within(stops: float, before: Tensor, after: Callable[[float], Tensor]) -> float:
+    """The largest share, up to 1, at which `after` is no more than `stops` from `before`."""
+    share = 1.0
+    for _ in range(4):
+        share = min(share * stops / max(abs(stops_between(before, after(share))), 1e-3), 1)
+    return share
+
+
+def fill_light(before: Tensor, after: Tensor, stops: float) -> Tensor:
+    """The lift, (1, 1, H, W), that takes a backlit picture's shade the rest of the way to `stops`.
+
+    Training sets hold such pictures both as faults and as finished work, so a style lifts only some.
+    """
+    sky = smoothstep(brightest(before), 0.55, 0.75).mean()
+    shadow = smoothstep(luma(before), 0.28, 0.16).mean()
+    backlit = float(smoothstep(sky, 0.14, 0.3) * smoothstep(shadow, 0.22, 0.38))
+    wanted = backlit * stops - max(stops_between(before, after), 0)
+    if wanted <= 0:
+        return torch.zeros_like(luma(after))
+    shade = smoothstep(brightest(after), 0.7, 0.15)
+    return shade * share_within(wanted, after, lambda share: bend(TORCH, after, share * shade))
