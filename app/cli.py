@@ -9,7 +9,7 @@ from importlib.metadata import version
 from app.commands.options import UsageError
 from engine.errors import DeviceError
 
-COMMANDS = ("export", "train", "evaluate")
+COMMANDS = ("export", "bracket", "fuse", "train", "evaluate")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

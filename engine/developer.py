@@ -7,17 +7,16 @@ from engine.device import choose_device, describe_device
 from engine.edit import Edit
 from engine.models import Models
 from engine.photo import OutputSpace, Photo
-from engine.render.geometry import frame_of
-from engine.render.view import fit_within
 
 
 class Developer:
     def __init__(self, device: str = "auto") -> None:
-        self._models = Models(choose_device(device))
+        self.device = choose_device(device)
+        self._models = Models(self.device)
 
     @property
     def device_note(self) -> str:
-        return describe_device(self._models.device)
+        return describe_device(self.device)
 
     def weights_id(self, style: str) -> str:
         return self._models.fingerprint(style)
@@ -34,12 +33,4 @@ class Developer:
         space: OutputSpace | None = None,
         bits: int = 8,
     ) -> np.ndarray:
-        """The finished picture, (H, W, 3), or (H, W, 4) if the photo has alpha."""
-        development = self.open(photo)
-        size = fit_within(frame_of(edit, photo.size).size, long_edge)
-        picture = development.render(edit, size=size, space=space, bits=bits)
-        if (alpha := development.alpha(edit, size)) is None:
-            return picture
-        if alpha.dtype != picture.dtype:
-            alpha = (alpha * np.float32(257 if bits == 16 else 1 / 257)).round().astype(picture.dtype)
-        return np.dstack([picture, alpha])
+        return self.open(photo).finish(edit, long_edge=long_edge, space=space, bits=bits)

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.analysis import Analysis
 from engine.edit import Edit
+from engine.fusion.one_photo import OnePhotoFusion
 from engine.illumflow.denoising import Noise, auto_strength
 from engine.inside import Inside, look_inside
 from engine.models import Models
@@ -21,6 +22,7 @@ from engine.render.view import Region, Size, View, fit_within
 from engine.sketch import SKETCH_SIZE, Sketch
 
 INSIDE_EDGE = 160
+FUSION_GAIN = 0.5  # about what one-photo fusion adds to the shadows, and so to their noise
 
 
 class Development:
@@ -36,6 +38,10 @@ class Development:
         squeezed = shrink(self.photo.pixels, (SKETCH_SIZE, SKETCH_SIZE))
         return Analysis(Sketch(squeezed, self.photo.encoding, self._models.device), self._models)
 
+    @cached_property
+    def _fusion(self) -> OnePhotoFusion:
+        return OnePhotoFusion(self._analysis)
+
     @property
     def nbytes(self) -> int:
         parts = (self.photo.pixels, self.photo.alpha, self._pixels, self._noise, self._noise_plane)
@@ -45,16 +51,17 @@ class Development:
     def suggested_t(self) -> float:
         return self._analysis.suggested_t
 
+    @property
+    def noise_level(self) -> float:
+        return self._noise.level
+
     def stops(self, t: float) -> float:
         return self._analysis.stops(t)
 
     def resolve(self, edit: Edit) -> Edit:
         """The edit with what `auto` picks filled in."""
         t = self.suggested_t if edit.t is None else edit.t
-        if edit.denoise is not None:
-            return replace(edit, t=t)
-        gain, usual_gain = (self._analysis.gain(at) for at in (t, self.suggested_t))
-        return replace(edit, t=t, denoise=auto_strength(self._noise.level, gain, usual_gain))
+        return replace(edit, t=t, denoise=self._denoise_at(t, edit))
 
     def render(
         self,
@@ -65,20 +72,43 @@ class Development:
         space: OutputSpace | None = None,
         bits: int = 8,
         draft: bool = False,
+        t: float | None = None,
     ) -> np.ndarray:
-        """A region of the edit's frame, scaled to `size`. A draft does not wait for denoising."""
-        edit = self.resolve(edit)
+        """A region of the edit's frame, scaled to `size`. A draft does not wait for denoising.
+
+        `t` moves the finished edit along the path, as a bracket does, even past the slider's ends.
+        """
+        edit = self.resolve(edit if t is None else replace(edit, denoise=self._denoise_at(t, edit)))
         view, sampler = self._view(edit, size, region)
         noise = None
         if edit.denoise and (not draft or self._noise.covers(sampler.footprint)):
             self._noise.cover(sampler.footprint)
             self._noise_plane = plane = self._noise_plane or Plane(self._noise.values)
             noise = plane.sample(sampler)
-        plan = make_plan(self._analysis, self.photo.encoding, edit, space, bits)
+        fusion = self._fusion.maps(edit) if edit.fusion else None
+        plan = make_plan(self._analysis, self.photo.encoding, edit, space, bits, fusion, t)
         plan = plan._replace(maps=sampler.carry_maps(plan.maps))
         if self._models.device.type == "cpu":
             return render_halide(self._pixels.sample(sampler), noise, plan, view)
         return render_torch(self._pixels.sample(sampler), noise, plan, view, self._models.device)
+
+    def finish(
+        self,
+        edit: Edit,
+        *,
+        long_edge: int | None = None,
+        space: OutputSpace | None = None,
+        bits: int = 8,
+        t: float | None = None,
+    ) -> np.ndarray:
+        """The finished picture, (H, W, 3), or (H, W, 4) if the photo has alpha."""
+        size = fit_within(frame_of(edit, self.photo.size).size, long_edge)
+        picture = self.render(edit, size=size, space=space, bits=bits, t=t)
+        if (alpha := self.alpha(edit, size)) is None:
+            return picture
+        if alpha.dtype != picture.dtype:
+            alpha = (alpha * np.float32(257 if bits == 16 else 1 / 257)).round().astype(picture.dtype)
+        return np.dstack([picture, alpha])
 
     def is_settled(self, edit: Edit, *, size: Size | None = None, region: Region | None = None) -> bool:
         """Whether a draft would be the final picture."""
@@ -92,6 +122,13 @@ class Development:
 
     def inside(self, edit: Edit) -> Inside:
         return look_inside(self._analysis, self.resolve(edit), fit_within(self.photo.size, INSIDE_EDGE))
+
+    def _denoise_at(self, t: float, edit: Edit) -> float:
+        if edit.denoise is not None:
+            return edit.denoise
+        lift = 1 + FUSION_GAIN * edit.fusion
+        gain, usual_gain = (lift * self._analysis.gain(at) for at in (t, self.suggested_t))
+        return auto_strength(self._noise.level, gain, usual_gain)
 
     def _view(self, edit: Edit, size: Size | None, region: Region | None) -> tuple[View, Sampler]:
         frame = frame_of(edit, self.photo.size)

@@ -10,6 +10,7 @@ RANGES = {
     "t": T_RANGE,
     "amount": AMOUNT_RANGE,
     "denoise": DENOISE_RANGE,
+    "fusion": (0.0, 1.0),
     "warmth": (-1.0, 1.0),
     "tint": (-1.0, 1.0),
     "highlights": (-1.0, 1.0),
@@ -35,6 +36,7 @@ class Edit:
     amount: float = 1.0
     denoise: float | None = None
     style: str = "natural"
+    fusion: float = 0.0  # how much of the photo's own bracket, fused
     warmth: float = 0.0  # blue to amber
     tint: float = 0.0  # green to magenta
     highlights: float = 0.0

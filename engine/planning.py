@@ -18,6 +18,7 @@ from engine.thumbnails import GRID
 
 _IDENTITY = lattice(LUT_SIZE)
 _UNUSED = 0.0
+_CAST_ONSET = 0.25
 
 
 def _flat(values: Tensor | ArrayLike) -> np.ndarray:
@@ -27,16 +28,28 @@ def _flat(values: Tensor | ArrayLike) -> np.ndarray:
 
 
 def make_plan(
-    analysis: Analysis, encoding: Encoding | None, edit: Edit, space: OutputSpace | None, bits: int
+    analysis: Analysis,
+    encoding: Encoding | None,
+    edit: Edit,
+    space: OutputSpace | None,
+    bits: int,
+    fusion: Tensor | None = None,
+    t: float | None = None,
 ) -> Plan:
-    """`edit` has its autos filled in. A part that it leaves at zero runs no network."""
+    """`edit` has its autos filled in. A part that it leaves at zero runs no network.
+
+    `fusion` holds one-photo fusion's maps. `t` replaces the edit's, and may lie past the slider's ends.
+    """
+    t = (edit.t or 0.0) if t is None else t
     scene_linear = analysis.sketch.scene_linear
     maps = torch.zeros(MAP_COUNT, GRID, GRID)
     travel, cast, table = (0.0, 0.0), torch.tensor(NO_CAST), _IDENTITY
-    if edit.t:
+    if t or fusion is not None:
         path = analysis.path
         maps[:4] = torch.cat([*path.illumination, *path.velocity], 1)[0]
-        travel, cast = path.travel(edit.t), path.cast_at(edit.t)
+        travel, cast = path.travel(t), path.cast_at(t)
+        if fusion is not None:  # it adds light at t = 0 too, where a cast must not set in at once
+            cast = cast.new_tensor(NO_CAST).lerp(cast, min(t / _CAST_ONSET, 1))
     if edit.amount:
         look = analysis.look(edit.style)
         maps[4:] = edit.amount * torch.cat(look.lifts[-1], 1)[0]
@@ -55,7 +68,7 @@ def make_plan(
         output_matrix=space.matrix if space else _UNUSED,
         output_gamma=space.gamma if space and space.gamma else _UNUSED,
     )
-    variant = Variant(
-        encoding is not None, scene_linear, space is not None, bool(space and space.gamma), bits
-    )
+    plain_gamma, fused = bool(space and space.gamma), fusion is not None
+    variant = Variant(encoding is not None, scene_linear, space is not None, plain_gamma, bits, fused)
+    maps = maps if fusion is None else torch.cat([maps, fusion])
     return Plan(variant, Tables(*map(_flat, tables)), maps.numpy())

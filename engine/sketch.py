@@ -32,7 +32,7 @@ class Sketch:
         """`pixels` is the photo squeezed to a square of SKETCH_SIZE."""
         self.scene_linear = encoding is not None and encoding.scene_linear
         self.film = torch.from_numpy(FILM).to(device)
-        working = working_colour(pixels, encoding, device)
+        self.detailed = working = working_colour(pixels, encoding, device)
         self.working = F.avg_pool2d(working, SKETCH_SIZE // SMALL)
         self.pivot = pivot_of(self.working)
         self.shown = self._show(self.working)  # what the networks see

@@ -1,9 +1,11 @@
 """Options that several commands share."""
 
 import argparse
-from dataclasses import replace
+from dataclasses import fields, replace
+from pathlib import Path
 
 from engine.edit import STYLES, Edit
+from engine.export.options import FORMATS, IF_EXISTS, PROFILES, ExportOptions
 
 
 class UsageError(Exception):
@@ -25,6 +27,12 @@ def add_edit_options(parser: argparse.ArgumentParser) -> None:
         "--denoise", type=auto_or_number, metavar="auto|0..1", help="denoising strength (auto)"
     )
     group.add_argument("--style", metavar="NAME", help=f"{' or '.join(STYLES)} ({Edit.style})")
+    group.add_argument(
+        "--fusion",
+        type=float,
+        metavar="0..1",
+        help="open shadows and sky by fusing the photo's own bracket (0)",
+    )
 
 
 def apply_edit_options(args: argparse.Namespace, base: Edit) -> Edit:
@@ -42,3 +50,55 @@ def add_device_option(parser: argparse.ArgumentParser) -> None:
         default="auto",
         help="auto takes a GPU if there is one",
     )
+
+
+def add_batch_options(
+    parser: argparse.ArgumentParser, output: str = "DIR", output_help: str = "where the files go"
+) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="photos, and folders of photos")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar=output, help=output_help)
+    parser.add_argument("--recursive", action="store_true", help="take subfolders too, and keep their tree")
+    parser.add_argument(
+        "--prefer-jpeg", action="store_true", help="of a RAW and its camera JPEG, use the JPEG"
+    )
+    add_edit_options(parser)
+    add_output_options(parser)
+    add_device_option(parser)
+
+
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("output", argument_default=argparse.SUPPRESS).add_argument
+    usual = ExportOptions()
+    add("--format", metavar="|".join(FORMATS), help=f"({usual.format})")
+    add("--bits", type=int, metavar="8|16", help=f"16 needs png or tiff ({usual.bits})")
+    add("--quality", type=int, metavar="1..100", help=f"of jpeg, webp and avif ({usual.quality})")
+    add("--long-edge", type=int, metavar="PIXELS", help="shrink to fit; never enlarges")
+    add("--profile", metavar="|".join(PROFILES), help=f"{', '.join(PROFILES.values())} ({usual.profile})")
+    add(
+        "--name",
+        metavar="TEMPLATE",
+        help=f"from {{name}}, {{sequence}}, {{date}} and {{camera}} ({usual.name})",
+    )
+    add(
+        "--if-exists",
+        metavar="|".join(IF_EXISTS),
+        help=f"for a photo's own earlier export ({usual.if_exists})",
+    )
+    add("--keep-location", action="store_true", help="keep GPS and place names")
+    add(
+        "--no-lens-correction",
+        dest="lens_correction",
+        action="store_false",
+        help="leave RAWs as the lens drew them",
+    )
+
+
+def output_options(args: argparse.Namespace) -> ExportOptions:
+    """Also refuses a bad edit option, before any work."""
+    apply_edit_options(args, Edit())
+    try:
+        return ExportOptions(
+            **{f.name: getattr(args, f.name) for f in fields(ExportOptions) if f.name in args}
+        )
+    except ValueError as error:
+        raise UsageError(error) from error

@@ -108,6 +108,7 @@ def _export(
     order: Order, developer: Developer, count: Callable[[int, int], None], cancel: threading.Event
 ) -> Report:
     from engine.export.batch import export_photos
+    from engine.export.job import photo_job
     from engine.export.summary import summarise
 
     for entry in order.entries:
@@ -118,7 +119,7 @@ def _export(
     finished = iter(range(1, len(kept) + 1))
     count(0, len(kept))
     outcomes = export_photos(
-        [entry.source for entry in kept.values()],
+        [photo_job(entry.source) for entry in kept.values()],
         order.folder,
         order.options,
         lambda path: _edit_for(kept[path]),

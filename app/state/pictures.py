@@ -13,12 +13,11 @@ from app.state.view import Showing
 from app.state.viewport import Placement
 from engine.edit import GEOMETRY_FIELDS, NEUTRAL, WHOLE, Edit
 from engine.render.geometry import frame_of
-from engine.render.view import Region, fit_within
+from engine.render.view import SMALL_EDGE, Region, fit_within
 
 if TYPE_CHECKING:
     from engine.development import Development
 
-SMALL_EDGE = 384
 BLOWN, BLOCKED = (255, 40, 40), (40, 110, 255)
 
 

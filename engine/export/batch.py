@@ -5,25 +5,25 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-import numpy as np
-
-from engine.edit import GEOMETRY_FIELDS, NEUTRAL, Edit
+from engine.edit import Edit
 from engine.export.budget import MemoryBudget, memory_for, worker_count
-from engine.export.carry import carried_tags, dots_per_inch
-from engine.export.encode import encode, output_space
+from engine.export.carry import dots_per_inch
+from engine.export.encode import encode
+from engine.export.job import Bench, Job, Subject
+from engine.export.labels import tags_for
 from engine.export.names import Plan
 from engine.export.options import FORMATS, ExportOptions
 from engine.export.publish import publish, remove_leftovers, temporary_file
 from engine.files.errors import PhotoError, reason
-from engine.files.mark import Mark, mark_of
-from engine.files.read import open_photo, reading
+from engine.files.read import reading
 from engine.files.scan import Source
-from engine.files.tags import Tags, read_tags, with_sidecar
+from engine.files.tags import read_tags, with_sidecar
 from engine.saved.lookup import SavedEditError
 
 if TYPE_CHECKING:
@@ -40,29 +40,32 @@ class Outcome:
 
 
 def export_photos(
-    photos: Sequence[Source],
+    jobs: Sequence[Job],
     folder: Path,
     options: ExportOptions,
     edit_for: Callable[[Path], Edit],
     developer: "Developer",
-    progress: Callable[[Outcome], None] | None = None,
+    progress: Callable[[Outcome], object] = lambda _: None,
     cancel: threading.Event | None = None,
 ) -> list[Outcome]:
-    """One outcome for each photo, in their order.
+    """One outcome for each file of each job, in their order.
 
-    `progress` is called on the caller's thread as each photo ends, and `edit_for` on the workers'.
+    `progress` is called on the caller's thread as each ends, and `edit_for` on the workers'.
     """
-    workers = worker_count()
-    batch = _Batch(photos, folder, options, edit_for, developer, MemoryBudget(memory_for(workers)), cancel)
+    workers, places = worker_count(), count()
+    batch = _Batch(jobs, folder, options, cancel)
+    bench = partial(Bench, options, edit_for, developer, batch.checkpoint, MemoryBudget(memory_for(workers)))
     with ThreadPoolExecutor(workers, "export") as pool:
         try:
-            futures = [pool.submit(batch.export, index) for index in range(len(photos))]
+            futures = [
+                pool.submit(batch.run, job, [next(places) for _ in job.outputs], bench) for job in jobs
+            ]
             for future in as_completed(futures):
-                if progress:
-                    progress(future.result())
+                for outcome in future.result():
+                    progress(outcome)
         finally:
             batch.abandoned.set()  # if the caller was interrupted, the workers must not go on
-    return [future.result() for future in futures]
+    return [outcome for future in futures for outcome in future.result()]
 
 
 class _CancelledError(Exception):
@@ -71,59 +74,65 @@ class _CancelledError(Exception):
 
 class _Batch:
     def __init__(
-        self,
-        photos: Sequence[Source],
-        folder: Path,
-        options: ExportOptions,
-        edit_for: Callable[[Path], Edit],
-        developer: "Developer",
-        budget: MemoryBudget,
-        cancel: threading.Event | None,
+        self, jobs: Sequence[Job], folder: Path, options: ExportOptions, cancel: threading.Event | None
     ) -> None:
-        self.photos, self.folder, self.options = photos, folder, options
-        self.edit_for, self.developer, self.budget, self.cancel = edit_for, developer, budget, cancel
+        self.outputs = [output for job in jobs for output in job.outputs]
+        self.folder, self.options, self.cancel = folder, options, cancel
         self.abandoned = threading.Event()
-        self.plan = Plan(photos, folder, options)
+        self.plan = Plan(self.outputs, folder, options)
         self.unwritable: dict[Path, OSError] = {}  # a full disk fails the rest at once, without the work
         for parent in {path.parent for path in self.plan.paths}:
             remove_leftovers(parent)
 
-    def export(self, index: int) -> Outcome:
-        source = self.photos[index]
-        try:
-            return self._export(index)
-        except _CancelledError:
-            return Outcome(source, "cancelled")
-        except (PhotoError, SavedEditError) as error:
-            message = str(error)
-        except OSError as error:
-            message = f"the export cannot be written: {reason(error)}"
-        except MemoryError:
-            message = "there is not enough memory to export it"
-        except Exception as error:  # one photo never stops the rest
-            message = f"unexpected {type(error).__name__}: {' '.join(str(error).split())[:200]}"
-        return Outcome(source, "failed", message=message)
+    def run(self, job: Job, places: list[int], make_bench: Callable[[ExitStack], Bench]) -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        subject = None
+        with ExitStack() as held:
+            bench = make_bench(held)
+            for done, index in enumerate(places, 1):
+                source = self.outputs[index].source
+                try:
+                    if self._is_wanted(index):
+                        subject = subject or job.prepare(bench)
+                        outcomes.append(self._write(index, subject, bench))
+                    else:
+                        outcomes.append(Outcome(source, "skipped", self.plan.paths[index]))
+                except _CancelledError:
+                    outcomes.append(Outcome(source, "cancelled"))
+                except Exception as error:  # one photo never stops the rest
+                    outcomes.append(Outcome(source, "failed", message=_explain(error)))
+                    if subject is None:  # the job's other files would only say the same
+                        return outcomes + [Outcome(source, "failed")] * (len(places) - done)
+        return outcomes
 
-    def _export(self, index: int) -> Outcome:
-        source, parent = self.photos[index], self.plan.paths[index].parent
-        self._stop_if_cancelled()
+    def checkpoint(self) -> None:
+        if self.abandoned.is_set() or (self.cancel and self.cancel.is_set()):
+            raise _CancelledError
+
+    def _is_wanted(self, index: int) -> bool:
+        """Raises if it could not be written."""
+        parent = self.plan.paths[index].parent
+        self.checkpoint()
         if self.options.if_exists == "skip" and index in self.plan.earlier:
-            return Outcome(source, "skipped", self.plan.paths[index])
+            return False
         if parent in self.unwritable:
             raise self.unwritable[parent]
         if not Path(os.path.realpath(parent)).is_relative_to(os.path.realpath(self.folder)):
             raise PhotoError(f"its folder, {parent.name}, is a link that leads out of the output folder")
-        edit = self.edit_for(source.path)
-        notes: list[str] = []
+        return True
+
+    def _write(self, index: int, subject: Subject, bench: Bench) -> Outcome:
+        output, parent, options = self.outputs[index], self.plan.paths[index].parent, bench.options
+        tags = with_sidecar(read_tags(subject.source.path), subject.source.path)
+        # The pixels go straight to `encode`, which frees them as soon as it can.
+        data, dropped = encode(
+            subject.picture(output),
+            tags_for(output, tags, self._source_id(index), subject.edit, options.keep_location),
+            options,
+            dots_per_inch(tags),
+        )
+        self.checkpoint()
         with ExitStack() as held:
-            # The pixels go straight to `encode`, which frees them as soon as it can.
-            data, dropped = encode(
-                self._develop(source, edit, held, notes),
-                self._tags(source, edit, tags := self._source_tags(source)),
-                self.options,
-                dots_per_inch(tags),
-            )
-            self._stop_if_cancelled()
             try:
                 temporary = held.enter_context(temporary_file(parent, data))
             except OSError as error:
@@ -131,54 +140,24 @@ class _Batch:
                 raise
             is_own = partial(self.plan.may_reuse, index)
             path, written = publish(
-                temporary, self.plan.choices(index), is_own, self.options.if_exists == "overwrite"
+                temporary, self.plan.choices(index), is_own, options.if_exists == "overwrite"
             )
-        substituted = bool(notes)
+        notes = list(bench.substitutions)
         if dropped:
-            notes.append(f"{FORMATS[self.options.format].label} has no room for its {', '.join(dropped)}")
-        return Outcome(source, "exported" if written else "skipped", path, "; ".join(notes), substituted)
+            notes.append(f"{FORMATS[options.format].label} has no room for its {', '.join(dropped)}")
+        status: Literal["exported", "skipped"] = "exported" if written else "skipped"
+        return Outcome(output.source, status, path, "; ".join(notes), bool(bench.substitutions))
 
-    def _develop(self, source: Source, edit: Edit, held: ExitStack, notes: list[str]) -> np.ndarray:
-        try:
-            return self._develop_file(source.path, edit, held)
-        except PhotoError as error:
-            if not source.twin:
-                raise
-            notes.append(f"made from {source.twin.name}, because {error}")
-        held.close()
-        return self._develop_file(source.twin, edit, held)
-
-    def _develop_file(self, path: Path, edit: Edit, held: ExitStack) -> np.ndarray:
-        options = self.options
+    def _source_id(self, index: int) -> str:
         with reading():
-            decoder = open_photo(path)
-            bytes_per_pixel = decoder.bytes_per_pixel + (12 if options.bits == 16 else 0)
-            held.enter_context(self.budget.hold(decoder.size[0] * decoder.size[1] * bytes_per_pixel))
-            self._stop_if_cancelled()
-            photo = decoder.decode(lens_correction=options.lens_correction)
-        del decoder
-        self._stop_if_cancelled()
-        space = output_space(options.profile)
-        return self.developer.develop(
-            photo, edit, long_edge=options.long_edge, space=space, bits=options.bits
-        )
-
-    def _source_tags(self, source: Source) -> Tags:
-        return with_sidecar(read_tags(source.path), source.path)
-
-    def _tags(self, source: Source, edit: Edit, source_tags: Tags) -> Tags:
-        tags = carried_tags(source_tags, keep_location=self.options.keep_location, rating=edit.rating)
-        earlier = mark_of(source_tags)
-        with reading():
-            source_id = self.plan.source_id(source.path)
-        tags.xmp.update(Mark(source_id, _has_look(edit) or bool(earlier and earlier.has_look)).as_xmp())
-        return tags
-
-    def _stop_if_cancelled(self) -> None:
-        if self.abandoned.is_set() or (self.cancel and self.cancel.is_set()):
-            raise _CancelledError
+            return self.plan.source_id(index)
 
 
-def _has_look(edit: Edit) -> bool:
-    no_look = {name: getattr(NEUTRAL, name) for name in (*GEOMETRY_FIELDS, "rating", "style")}
-    return replace(edit, **no_look) != NEUTRAL
+def _explain(error: Exception) -> str:
+    if isinstance(error, PhotoError | SavedEditError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"the export cannot be written: {reason(error)}"
+    if isinstance(error, MemoryError):
+        return "there is not enough memory to export it"
+    return f"unexpected {type(error).__name__}: {' '.join(str(error).split())[:200]}"

@@ -87,24 +87,28 @@ def _camera_tags(source: Tags, facts: Facts) -> dict[str, str]:
         "DateTimeOriginal": f"{facts.taken:%Y:%m:%d %H:%M:%S}" if facts.taken else "",
         "LensModel": facts.lens or "",
         "ISOSpeedRatings": str(min(facts.iso, 65535)) if facts.iso else "",
-        "ExposureTime": _rational(facts.exposure_time),
-        "FNumber": _rational(facts.f_number),
-        "FocalLength": _rational(facts.focal_length),
+        "ExposureTime": rational(facts.exposure_time),
+        "FNumber": rational(facts.f_number),
+        "FocalLength": rational(facts.focal_length),
     }
     tags = {f"Exif.Image.{name}": source.image_tag(name) for name in _IMAGE_TAGS}
     for name in _PHOTO_TAGS:
         stated = source.exif.get(f"Exif.Photo.{name}") or source.exif.get(f"Exif.Image.{name}")
         tags[f"Exif.Photo.{name}"] = stated or found.get(name, "")
-    if comment := _user_comment(source):
-        tags["Exif.Photo.UserComment"] = f"charset={'Ascii' if comment.isascii() else 'Unicode'} {comment}"
+    if comment := user_comment(source):
+        tags["Exif.Photo.UserComment"] = comment_tag(comment)
     return {key: text for key, text in tags.items() if text}
 
 
-def _rational(value: float | None) -> str:
-    return "{}/{}".format(*Fraction(value).limit_denominator(100_000).as_integer_ratio()) if value else ""
+def rational(value: float | None) -> str:
+    return "{}/{}".format(*Fraction(value).limit_denominator(10**6).as_integer_ratio()) if value else ""
 
 
-def _user_comment(source: Tags) -> str:
+def comment_tag(comment: str) -> str:
+    return f"charset={'Ascii' if comment.isascii() else 'Unicode'} {comment}"
+
+
+def user_comment(source: Tags) -> str:
     """Phones use the tag for binary data too."""
     comment = re.sub(r"^charset=\w+ ?", "", source.exif.get("Exif.Photo.UserComment", ""))
     return comment if "".join(comment.split()).isprintable() and comment != "binary comment" else ""

@@ -11,9 +11,10 @@ from itertools import count
 from pathlib import Path
 
 from engine.export.options import FORMATS, ExportOptions
+from engine.export.output import Output
 from engine.export.template import fill_template
 from engine.files.facts import read_facts
-from engine.files.mark import mark_of, source_id
+from engine.files.mark import joint_id, mark_of, source_id
 from engine.files.scan import Source
 from engine.files.tags import read_tags
 
@@ -22,7 +23,7 @@ _NUMBER = re.compile(r" \(\d+\)(?=\.\w+$)")
 
 def preview_names(photos: Sequence[Source], options: ExportOptions) -> list[str]:
     """The names, relative to the output folder, that the photos get where that folder is empty."""
-    return [name.as_posix() for name in _distinct(_wanted(photos, options), set())]
+    return [name.as_posix() for name in _distinct(_wanted(list(map(Output, photos)), options), set())]
 
 
 def clash_key(name: str | Path) -> str:
@@ -38,25 +39,30 @@ def list_names(folder: Path) -> list[str]:
 
 
 class Plan:
-    """For each photo, by its place in the batch: a free name, or that of its own earlier export."""
+    """For each output, by its place in the batch: a free name, or that of its own earlier export."""
 
-    def __init__(self, photos: Sequence[Source], folder: Path, options: ExportOptions) -> None:
-        self._photos, self._reuses = photos, options.if_exists != "rename"
-        self._inputs = {os.path.realpath(path) for source in photos for path in source.files}
-        self.source_id = cache(source_id)
-        self._wanted = [folder / name for name in _wanted(photos, options)]
+    def __init__(self, outputs: Sequence[Output], folder: Path, options: ExportOptions) -> None:
+        self._outputs, self._reuses = outputs, options.if_exists != "rename"
+        self._inputs = {
+            os.path.realpath(path) for output in outputs for source in output.sources for path in source.files
+        }
+        self._id_of = cache(source_id)
+        self._wanted = [folder / name for name in _wanted(outputs, options)]
         parents = {path.parent for path in self._wanted}
         existing = [parent / name for parent in parents for name in list_names(parent)]
         self.earlier = self._earlier_exports(existing) if self._reuses else {}
         others = [path for index, path in enumerate(self._wanted) if index not in self.earlier]
         fresh = iter(_distinct(others, set(map(clash_key, existing))))
-        self.paths = [self.earlier.get(index) or next(fresh) for index in range(len(photos))]
+        self.paths = [self.earlier.get(index) or next(fresh) for index in range(len(outputs))]
         self._planned = set(map(clash_key, self.paths))
 
     def choices(self, index: int) -> Iterator[Path]:
         """The planned name, then others in case something has taken it since."""
         yield self.paths[index]
         yield from (path for path in _numbered(self._wanted[index]) if clash_key(path) not in self._planned)
+
+    def source_id(self, index: int) -> str:
+        return joint_id([self._id_of(source.path) for source in self._outputs[index].sources])
 
     def may_reuse(self, index: int, path: Path) -> bool:
         """Whether `skip` or `overwrite` applies to the file that is now at `path`."""
@@ -88,22 +94,27 @@ class Plan:
         return mark.source if mark else None
 
     def _source_ids(self, index: int) -> set[str]:
+        """It may have been made from either half of its pairs."""
         found = set()
-        for path in self._photos[index].files:
+        for half in (0, -1):
+            paths = [source.files[half] for source in self._outputs[index].sources]
             with suppress(OSError):
-                if path.is_file():
-                    found.add(self.source_id(path))
+                if all(path.is_file() for path in paths):
+                    found.add(joint_id(list(map(self._id_of, paths))))
         return found
 
 
-def _wanted(photos: Sequence[Source], options: ExportOptions) -> list[Path]:
+def _wanted(outputs: Sequence[Output], options: ExportOptions) -> list[Path]:
     names, suffix = [], FORMATS[options.format].suffix
     template = re.sub(
         rf"(?<=[^/.]){re.escape(suffix)}$", "", options.name, flags=re.IGNORECASE
     )  # `{name}.jpg`
-    for sequence, source in enumerate(photos, 1):
+    sequences: dict[Source, int] = {}  # a bracket's frames share one number
+    for output in outputs:
+        source = output.source
+        sequence = sequences.setdefault(source, len(sequences) + 1)
         stem = fill_template(template, source.path.stem, sequence, cache(partial(read_facts, source.path)))
-        names.append(source.subfolder / f"{stem}{suffix}")
+        names.append(Path(output.file_name or source.subfolder / f"{stem}{output.ending}{suffix}"))
     return names
 
 

@@ -33,6 +33,12 @@ _OTHER_NAMES = {
 }
 
 
+def plain_name(given: str) -> str:
+    """`Display P3` is `p3`, and `.JPG` is `jpeg`."""
+    plain = "".join(filter(str.isalnum, given.lower()))
+    return _OTHER_NAMES.get(plain, plain)
+
+
 @dataclass(frozen=True)
 class ExportOptions:
     """Raises `ValueError` for a bad value or combination. `Display P3`, `JPG` and the like are understood."""
@@ -50,8 +56,7 @@ class ExportOptions:
     def __post_init__(self) -> None:
         for field, choices in (("format", FORMATS), ("profile", PROFILES), ("if_exists", IF_EXISTS)):
             given = getattr(self, field)
-            plain = "".join(filter(str.isalnum, given.lower()))
-            if (choice := _OTHER_NAMES.get(plain, plain)) not in choices:
+            if (choice := plain_name(given)) not in choices:
                 raise ValueError(
                     f"{field.replace('_', '-')} must be one of {', '.join(choices)}, not {given!r}"
                 )

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from engine.export.batch import Outcome
 
 
-def summarise(outcomes: Sequence[Outcome], *, rejected: int = 0, passed_over: int = 0) -> str:
+def summarise(
+    outcomes: Sequence[Outcome], *, rejected: int = 0, passed_over: int = 0, noun: str = "photo"
+) -> str:
     """Such as `Exported 3 of 4 photos; 1 failed; left out 2 rejected photos.`"""
     counts = Counter(outcome.status for outcome in outcomes)
-    pairs = [outcome for outcome in outcomes if outcome.source.twin and outcome.status == "exported"]
-    substituted = sum(outcome.substituted for outcome in pairs)
+    pairs = {o.source: o.substituted for o in outcomes if o.source.twin and o.status == "exported"}
+    substituted = sum(pairs.values())
     parts = (
         (counts["skipped"], "skipped {} already exported"),
         (counts["failed"], "{} failed"),
@@ -20,6 +22,6 @@ def summarise(outcomes: Sequence[Outcome], *, rejected: int = 0, passed_over: in
         (rejected, "left out {} rejected photo{s}"),
         (passed_over, "passed over {} earlier export{s}"),
     )
-    said = [f"Exported {counts['exported']} of {len(outcomes)} photo{'s' * (len(outcomes) != 1)}"]
+    said = [f"Exported {counts['exported']} of {len(outcomes)} {noun}{'s' * (len(outcomes) != 1)}"]
     said += [words.format(count, s="s" * (count != 1)) for count, words in parts if count]
     return "; ".join(said) + "."

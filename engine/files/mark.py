@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,20 +11,22 @@ from engine.saved.fingerprint import fingerprint_of
 
 _SOURCE = "Xmp.flowlight.Source"
 _LOOK = "Xmp.flowlight.Look"
+_FUSED = "Xmp.flowlight.Fused"
 
 
 @dataclass(frozen=True)
 class Mark:
     source: str  # see `source_id`
     has_look: bool  # it was enhanced, and must not be again
+    fused: bool = False  # it has a frame's time and exposure, and must not be taken for one
 
     def as_xmp(self) -> dict[str, str]:
-        return {_SOURCE: self.source, _LOOK: str(self.has_look)}
+        return {_SOURCE: self.source, _LOOK: str(self.has_look)} | ({_FUSED: "True"} if self.fused else {})
 
 
 def mark_of(tags: Tags) -> Mark | None:
     source = tags.xmp_text(_SOURCE)
-    return Mark(source, tags.xmp_text(_LOOK) == "True") if source else None
+    return Mark(source, tags.xmp_text(_LOOK) == "True", tags.xmp_text(_FUSED) == "True") if source else None
 
 
 def source_id(path: Path) -> str:
@@ -33,3 +36,8 @@ def source_id(path: Path) -> str:
         with path.open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
     return digest.hexdigest()[:32]
+
+
+def joint_id(ids: Sequence[str]) -> str:
+    """Of a bracket's frames, in any order."""
+    return ids[0] if len(ids) == 1 else hashlib.sha256("".join(sorted(ids)).encode()).hexdigest()[:32]

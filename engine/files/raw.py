@@ -39,7 +39,10 @@ class Raw:
         self.size = self._sizes.width, self._sizes.height
         self._orientation = _ORIENTATIONS[self._sizes.flip & 7]
 
-    def decode(self, *, lens_correction: bool = True, half_size: bool = False) -> Photo:
+    def decode(
+        self, *, lens_correction: bool = True, half_size: bool = False, balance: list[float] | None = None
+    ) -> Photo:
+        """`balance` is another frame's `camera_balance`, to be used in place of this one's."""
         with self._open() as raw:
             raw.unpack()
             if mosaic_ends_blank(raw):
@@ -53,7 +56,9 @@ class Raw:
             pixels = raw.postprocess(
                 demosaic_algorithm=rawpy.DemosaicAlgorithm.PPG if is_x_trans else rawpy.DemosaicAlgorithm.AHD,
                 half_size=half_size,
-                use_camera_wb=raw.camera_whitebalance[0] > 0,  # otherwise it would guess for each frame
+                # Without the camera's, it would guess for each frame.
+                use_camera_wb=not balance and raw.camera_whitebalance[0] > 0,
+                user_wb=balance,
                 output_color=rawpy.ColorSpace.Rec2020 if wide else rawpy.ColorSpace.sRGB,
                 output_bps=16,
                 gamma=(1, 1),
@@ -64,8 +69,8 @@ class Raw:
                 user_flip=0,
             )
             # To clip no channel, LibRaw fits the strongest into 16 bits, which leaves white lower.
-            balance = raw.auto_whitebalance[: raw.num_colors]
-            full_scale = clip_count / white_count * max(balance) / max(min(balance), 0.01)
+            gains = raw.auto_whitebalance[: raw.num_colors]
+            full_scale = clip_count / white_count * max(gains) / max(min(gains), 0.01)
         if pixels.shape[2] == 1:
             pixels = cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
         matrix, frame = REC2020.to_srgb if wide else np.eye(3), self._camera_frame(pixels)
@@ -76,6 +81,10 @@ class Raw:
             else pixels[frame]
         )
         return Photo(upright(pixels, self._orientation), scene_encoding(STORED * full_scale * white, matrix))
+
+    def camera_balance(self) -> list[float] | None:
+        with self._open() as raw:
+            return raw.camera_whitebalance if raw.camera_whitebalance[0] > 0 else None
 
     def draft(self, long_edge: int) -> Photo:
         """The camera's own preview, where it is large enough."""

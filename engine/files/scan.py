@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.edit import NEUTRAL, REJECTED, Edit
@@ -71,8 +72,8 @@ def find_photos(
             scan.exports.extend(sorted(exports))
             files = [file for file in files if file not in exports]
         twins = find_twins(files, prefer_jpeg)
-        paired = set(twins.values())
-        scan.photos.extend(Source(file, subfolder, twins.get(file)) for file in files if file not in paired)
+        others = set(twins.values())
+        scan.photos.extend(Source(file, subfolder, twins.get(file)) for file in files if file not in others)
         for name in folders if recursive else ():
             walk(folder / name, subfolder / name)
 
@@ -82,6 +83,19 @@ def find_photos(
         elif not is_companion_name(path.name) and is_new(_real(path.parent), path.name):
             scan.photos.append(Source(path))
     return scan
+
+
+def paired(sources: Sequence[Source], prefer_jpeg: bool) -> list[Source]:
+    """Also pairs a RAW and its JPEG that were both named outright, as a shell's `*` does."""
+    folders = defaultdict(list)
+    for source in sources:
+        if not source.twin:
+            folders[source.path.parent].append(source.path)
+    twins = {
+        used: other for files in folders.values() for used, other in find_twins(files, prefer_jpeg).items()
+    }
+    others = set(twins.values())
+    return [replace(one, twin=twins.get(one.path, one.twin)) for one in sources if one.path not in others]
 
 
 def starting_edit(path: Path) -> Edit:

@@ -46,7 +46,9 @@ class LightPath:
 
     def travel(self, t: float) -> tuple[float, float]:
         """The share of the velocity that is applied at t, and the shift that the whole photo gets."""
-        return min(max(t, 0.0), 1.0), float(np.interp(t, _KNOTS, self._shifts))
+        shifts, past = self._shifts, max(abs(t) - _KNOTS[-1], 0)  # a bracket goes on at the last unit's pace
+        pace = shifts[-1] - shifts[-2] if t > 0 else shifts[0] - shifts[1]
+        return min(max(t, 0.0), 1.0), float(np.interp(t, _KNOTS, shifts)) + past * pace
 
     def cast_at(self, t: float) -> Tensor:
         return self.cast if t > 0 else self.cast.new_tensor(NO_CAST)

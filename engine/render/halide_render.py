@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.render.ops import Ops, Value
 from engine.render.pixel import shade, to_levels
-from engine.render.plan import MAP_COUNT, Plan, Tables, Variant
+from engine.render.plan import Plan, Tables, Variant
 from engine.render.view import View
 
 LANES, STRIP_ROWS = 16, 64
@@ -62,7 +62,7 @@ def _kernel(variant: Variant, source_bits: int, denoised: bool, narrow: bool) ->
     column, across = _between(x + left, width, maps.width())
     wide[x, row, plane] = hl.lerp(maps[column, row, plane], maps[column + 1, row, plane], across)
     line, down = _between(y + top, height, maps.height())
-    local = [hl.lerp(wide[x, line, m], wide[x, line + 1, m], down) for m in range(MAP_COUNT)]
+    local = [hl.lerp(wide[x, line, m], wide[x, line + 1, m], down) for m in range(variant.map_count)]
 
     stored = [hl.f32(source[channel, x, y]) / (2**source_bits - 1) for channel in range(3)]
     grain = [hl.f32(noise[channel, x, y]) for channel in range(3)] if denoised else None

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from engine.render.fusion import TONE_COUNT
 from engine.render.ops import Value
 
 MAP_COUNT = 10  # slope and offset of the illumination, of its velocity, and of each channel's refinement
@@ -32,9 +33,14 @@ class Variant(NamedTuple):
     converted: bool  # the output is not sRGB
     plain_gamma: bool  # and has a power curve
     bits: int
+    fused: bool = False  # one-photo fusion's maps follow the others
+
+    @property
+    def map_count(self) -> int:
+        return MAP_COUNT + TONE_COUNT * self.fused
 
 
 class Plan(NamedTuple):
     variant: Variant
     tables: Tables
-    maps: Value  # (MAP_COUNT, rows, columns), stretched over the whole frame
+    maps: Value  # (variant.map_count, rows, columns), stretched over the whole frame

@@ -5,6 +5,8 @@ from typing import NamedTuple
 Size = tuple[int, int]  # width, height
 Region = tuple[int, int, int, int]  # x, y, width, height
 
+SMALL_EDGE = 384  # of overviews and measurements, which share one cached copy of the photo
+
 
 class View(NamedTuple):
     size: Size  # of the whole frame, once scaled

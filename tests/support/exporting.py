@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.edit import NEUTRAL
 from engine.export.batch import export_photos
+from engine.export.job import photo_job
 from engine.export.options import ExportOptions
 from engine.files.preview import small_srgb
 from engine.files.scan import find_photos
@@ -22,11 +23,17 @@ class PlainDeveloper:
         return small_srgb(photo, long_edge or 64)
 
 
-def export(paths, folder, *, edit=NEUTRAL, developer=None, progress=None, cancel=None, **options):
+def export(paths, folder, *, edit=NEUTRAL, developer=None, progress=lambda _: None, cancel=None, **options):
     photos = find_photos(paths, recursive=True, output=folder).photos
     developer = developer or PlainDeveloper()
     return export_photos(
-        photos, folder, ExportOptions(**options), lambda _: edit, developer, progress, cancel
+        list(map(photo_job, photos)),
+        folder,
+        ExportOptions(**options),
+        lambda _: edit,
+        developer,
+        progress,
+        cancel,
     )
 
 

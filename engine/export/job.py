@@ -1,0 +1,91 @@
+"""One piece of a batch's work: photos that are read once, and the files that are made from them."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+import numpy as np
+
+from engine.edit import Edit
+from engine.export.budget import MemoryBudget
+from engine.export.encode import output_space
+from engine.export.options import ExportOptions
+from engine.export.output import Output
+from engine.files.errors import PhotoError
+from engine.files.read import open_photo, reading
+from engine.files.scan import Source
+from engine.photo import Photo
+
+if TYPE_CHECKING:
+    from engine.developer import Developer
+
+Result = TypeVar("Result")
+
+
+@dataclass
+class Bench:
+    """What a batch lends to one job."""
+
+    options: ExportOptions
+    edit_for: Callable[[Path], Edit]
+    developer: "Developer"
+    checkpoint: Callable[[], None]  # raises once the batch is cancelled
+    budget: MemoryBudget
+    held: ExitStack  # closed when the job ends
+    substitutions: list[str] = field(default_factory=list)
+
+    def reserve(self, size: int) -> None:
+        """Waits for this many bytes, in place of any that the job has."""
+        self.held.close()
+        self.held.enter_context(self.budget.hold(size))
+        self.checkpoint()
+
+    def from_either(self, source: Source, use: Callable[[Path], Result]) -> Result:
+        """A pair's other half stands in for one that cannot be read."""
+        try:
+            return use(source.path)
+        except PhotoError as error:
+            if not source.twin:
+                raise
+            self.substitutions.append(f"made from {source.twin.name}, because {error}")
+        return use(source.twin)
+
+    def read(self, source: Source, more_bytes_per_pixel: int = 0) -> Photo:
+        def decode(path: Path) -> Photo:
+            with reading():
+                decoder = open_photo(path)
+                output = more_bytes_per_pixel + (12 if self.options.bits == 16 else 0)
+                self.reserve(decoder.size[0] * decoder.size[1] * (decoder.bytes_per_pixel + output))
+                return decoder.decode(lens_correction=self.options.lens_correction)
+
+        photo = self.from_either(source, decode)
+        self.checkpoint()
+        return photo
+
+    def develop(self, photo: Photo, edit: Edit) -> np.ndarray:
+        options = self.options
+        space = output_space(options.profile)
+        return self.developer.develop(
+            photo, edit, long_edge=options.long_edge, space=space, bits=options.bits
+        )
+
+
+class Subject(NamedTuple):
+    source: Source  # whose metadata the files get
+    edit: Edit
+    picture: Callable[[Output], np.ndarray]
+
+
+class Job(NamedTuple):
+    outputs: Sequence[Output]
+    prepare: Callable[[Bench], Subject]
+
+
+def photo_job(source: Source) -> Job:
+    def prepare(bench: Bench) -> Subject:
+        edit = bench.edit_for(source.path)
+        return Subject(source, edit, lambda _: bench.develop(bench.read(source), edit))
+
+    return Job([Output(source)], prepare)

@@ -1,0 +1,100 @@
+"""Brackets and fusions, as jobs for an export batch."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from engine.developer import Developer
+from engine.edit import NEUTRAL
+from engine.export.encode import output_space
+from engine.export.job import Bench, Job, Subject
+from engine.export.output import Output
+from engine.files.scan import Source
+from engine.fusion.bracket import Bracket
+from engine.fusion.fmmef import fuse_pictures
+from engine.fusion.frames import TO_WIDE, WIDE, middle_of, read_frames
+from engine.fusion.steadying import steady
+from engine.illumflow.denoising import auto_strength
+from engine.photo import Photo
+
+
+def bracket_job(source: Source, stops: Sequence[float], *, frames: bool = True, fusion: bool = False) -> Job:
+    """One read, one analysis and one denoise serve all of its files."""
+
+    def prepare(bench: Bench) -> Subject:
+        edit, options = bench.edit_for(source.path), bench.options
+        development = bench.developer.open(bench.read(source, (8 * len(stops) + 24) * fusion))
+        bracket = Bracket(development, edit)
+        finish = partial(development.finish, edit, long_edge=options.long_edge)
+
+        def picture(output: Output) -> np.ndarray:
+            if output.stops is not None:
+                t = bracket.t_at(output.stops)
+                return finish(space=output_space(options.profile), bits=options.bits, t=t)
+            wide = development.photo.encoding is not None
+            space = TO_WIDE if wide else None
+            stack = [finish(space=space, bits=16, t=bracket.t_at(stop)) for stop in stops]
+            alpha = stack[0][..., 3].copy() if stack[0].shape[2] > 3 else None
+            fused = fuse_pictures([frame[..., :3] for frame in stack], bench.developer.device)
+            del stack
+            return bench.develop(Photo(fused, WIDE if wide else None, alpha), NEUTRAL)
+
+        return Subject(source, edit, picture)
+
+    outputs = [Output(source, stops=stop) for stop in stops if frames]
+    return Job(outputs + [Output(source, fused=True)] * fusion, prepare)
+
+
+def fusion_job(
+    sources: Sequence[Source],
+    *,
+    file_name: str = "",
+    align: bool = True,
+    deghost: bool = True,
+    keep_gamut: bool = False,
+) -> Job:
+    """Named after the first frame, with the middle one's metadata and edit.
+
+    `keep_gamut` writes ProPhoto where sRGB could not hold the frames' colours.
+    """
+
+    def prepare(bench: Bench) -> Subject:
+        frames = read_frames(sources, bench)
+        middle = middle_of(len(frames))
+        source, encoding, alpha = (
+            frames[middle].source,
+            frames[middle].photo.encoding,
+            frames[middle].photo.alpha,
+        )
+        edit = bench.edit_for(source.path)
+        stack = []
+        while frames:
+            bench.checkpoint()
+            stack.append(_denoised(frames.pop(0).photo, edit.denoise, bench.developer))
+        steady(stack, middle, align=align, deghost=deghost, checkpoint=bench.checkpoint)
+        if keep_gamut and encoding:
+            bench.options = replace(bench.options, profile="prophoto")
+        edit = replace(edit, denoise=0.0)
+
+        def picture(_: Output) -> np.ndarray:
+            bench.checkpoint()
+            fused = fuse_pictures(stack, bench.developer.device)
+            stack.clear()
+            return bench.develop(Photo(fused, encoding, alpha), edit)
+
+        return Subject(source, edit, picture)
+
+    return Job([Output(sources[0], tuple(sources[1:]), fused=True, file_name=file_name)], prepare)
+
+
+def _denoised(photo: Photo, strength: float | None, developer: Developer) -> np.ndarray:
+    """Before fusing, because FMMEF takes the noise of the noisiest frame for detail."""
+    development = developer.open(photo)
+    strength = auto_strength(development.noise_level, 1, 1) if strength is None else strength
+    if not strength:
+        return photo.pixels
+    return development.render(
+        replace(NEUTRAL, denoise=strength), space=TO_WIDE if photo.encoding else None, bits=16
+    )

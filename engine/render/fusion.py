@@ -1,0 +1,22 @@
+"""One-photo fusion at one pixel: a further shift along the path of light, which depends on its tone."""
+
+from collections.abc import Sequence
+
+from engine.render.light import guide_of
+from engine.render.ops import Ops, Value
+
+TONE_COUNT = 6  # the shift has a coarse map for each of these tones, and is straight between them
+_SCENE_WHITE = 2.0  # in a RAW's working colour
+
+
+def tone_shares(ops: Ops, brightest: Value, pivot: Value, scene_linear: bool) -> list[Value]:
+    """How much of each tone's map a pixel takes. They add up to 1."""
+    spread = pivot + 0.5  # nearer to even than the other maps' guide, which leaves a sky too little room
+    place = guide_of(brightest, spread) / guide_of(_SCENE_WHITE if scene_linear else 1.0, spread)
+    place = ops.least(place, 1.0) * (TONE_COUNT - 1)
+    return [ops.most(1.0 - ops.absolute(place - tone), 0.0) for tone in range(TONE_COUNT)]
+
+
+def fusion_shift(shares: Sequence[Value], maps: Sequence[Value]) -> Value:
+    first, *others = (share * shift for share, shift in zip(shares, maps, strict=True))
+    return sum(others, first)

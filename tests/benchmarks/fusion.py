@@ -1,0 +1,227 @@
+"""Figures for docs/fusion.md: `python -m tests.benchmarks.fusion [PART...]`.
+
+`timing` wants a quiet machine, and runs only when it is named. `scores` and `timing` need enfuse.
+"""
+
+import argparse
+import contextlib
+import io
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+
+from app.cli import main as flowlight
+from engine.developer import Developer
+from engine.edit import NEUTRAL, Edit
+from engine.files.read import read_photo
+from engine.fusion.bracket import Bracket, OutOfReachError
+from engine.fusion.fmmef import fmmef, fuse_pictures
+from engine.fusion.frames import middle_of
+from engine.fusion.steadying import steady
+from engine.fusion.stops import FURTHEST_STOP
+from engine.photo import Photo
+from tests.engine.pictures import stops
+from tests.support.brackets import psnr, read_stack, shaken, unit, with_gain
+from tests.support.mef_ssim import mef_ssim
+from tests.support.pictures import write_picture
+from tests.support.shared import SHARED
+
+DATA, CPU = SHARED / "data", torch.device("cpu")
+NEUTRAL_OPTIONS = ("--t", "0", "--amount", "0", "--denoise", "0")
+BACKLIT = ("dicm_04", "dicm_07", "dicm_10", "dicm_33", "dicm_36", "dicm_42", "dicm_65", "lime_4")
+LARGE = SHARED / "files/jpeg/camera_sony_a6400.JPG"
+RUNS = 5
+developer = cache(lambda: Developer("cpu"))
+
+
+def stacks():
+    return {folder: read_stack(folder) for folder in sorted((DATA / "stacks").iterdir())}
+
+
+def eight_bits(picture):
+    return (255 * unit(picture).clip(0, 1)).round().astype(np.uint8)
+
+
+def plain_fmmef(frames):
+    return (
+        fmmef([torch.from_numpy(frame).permute(2, 0, 1) / 255 for frame in frames]).permute(1, 2, 0).numpy()
+    )
+
+
+def fused_by_command(paths, *options):
+    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stderr(io.StringIO()) as said:
+        status = flowlight(["fuse", *map(str, paths), "-o", f"{folder}/f.png", *options])
+        assert status == 0, said.getvalue()
+        return read_photo(Path(folder, "f.png")).pixels
+
+
+def fused_by_enfuse(paths):
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["enfuse", "-o", f"{folder}/f.tif", *paths], check=True, capture_output=True)
+        return read_photo(Path(folder, "f.tif")).pixels
+
+
+def steadied(frames):
+    frames = list(frames)
+    steady(frames, middle_of(len(frames)))
+    return fuse_pictures(frames, CPU)
+
+
+def reference():
+    folder = DATA / "fmmef_reference"
+    wanted = read_photo(folder / "fused16.png").pixels
+    core = plain_fmmef(read_stack(folder, "input*")).clip(0, 1)
+    finished = fused_by_command(folder.glob("input*"), *NEUTRAL_OPTIONS)
+    print(f"core {psnr(core, wanted):.1f} dB; the command's 8-bit PNG {psnr(finished, wanted):.1f} dB")
+
+
+def scores():
+    methods = {
+        "Flowlight, neutral edit": lambda _, paths: fused_by_command(paths, *NEUTRAL_OPTIONS),
+        "Flowlight, default edit": lambda _, paths: fused_by_command(paths),
+        "plain FMMEF": lambda frames, _: plain_fmmef(frames),
+        "Mertens, OpenCV's weights": lambda frames, _: cv2.createMergeMertens().process(frames),
+        "Mertens, equal weights": lambda frames, _: cv2.createMergeMertens(1, 1, 1).process(frames),
+        "enfuse": lambda _, paths: fused_by_enfuse(paths),
+    }
+    for name, method in methods.items():
+        found = [
+            mef_ssim(frames, eight_bits(method(frames, sorted(folder.iterdir()))))
+            for folder, frames in stacks().items()
+        ]
+        print(f"{name:26} mean MEF-SSIM {np.mean(found):.4f}, least {min(found):.4f}")
+
+
+def steadiness():
+    random = np.random.default_rng(0)
+    rows = {}
+    for folder, frames in (stacks() | {Path("house"): read_stack(SHARED / "files/bracket")}).items():
+        hand_held = [shaken(frame, *random.uniform(-5, 5, 2), random.uniform(-0.5, 0.5)) for frame in frames]
+        hand_held[middle_of(len(frames))] = frames[middle_of(len(frames))]
+        still = steadied(frames)
+        rows[folder.name] = psnr(still, fuse_pictures(frames, CPU)), psnr(steadied(hand_held), still)
+    for name, (alone, mended) in rows.items():
+        print(f"{name:13} steady against untouched {alone:.1f} dB; shaken against steady {mended:.1f} dB")
+
+
+def labels():
+    photos = [frames[middle_of(len(frames))] for frames in stacks().values()]
+    photos += [read_photo(path).pixels for path in sorted((DATA / "dim").iterdir())]
+    for name, edit in (("neutral", NEUTRAL), ("default", Edit())):
+        errors, refused = [], 0
+        for pixels in photos:
+            opened = developer().open(Photo(pixels))
+            bracket, middle = Bracket(opened, edit), opened.render(edit)
+            for label in (-4, -2, -1, 1, 2, 4):
+                try:
+                    errors.append(abs(stops(middle, opened.render(edit, t=bracket.t_at(label))) - label))
+                except OutOfReachError:
+                    refused += 1
+        over = sum(error > 0.2 for error in errors)
+        print(
+            f"{name} edit: {len(errors)} frames, median error {np.median(errors):.2f} stop, "
+            f"worst {max(errors):.2f}, {over} over 0.2; {refused} refused"
+        )
+
+
+def neighbours():
+    rows = []
+    for frames in stacks().values():
+        place = middle_of(len(frames))
+        middle = frames[place]
+        opened = developer().open(Photo(middle))
+        for real in (frames[place - 1], frames[place + 1]):
+            apart = float(np.clip(stops(middle, real), -FURTHEST_STOP, FURTHEST_STOP))
+            made = opened.render(NEUTRAL, t=Bracket(opened, NEUTRAL).t_at(apart))
+            rows.append((psnr(made, real), psnr(with_gain(middle, apart), real)))
+    for name, part in (("darker", rows[::2]), ("brighter", rows[1::2]), ("all", rows)):
+        ours, plain = np.mean(part, 0)
+        print(f"{name:8} {len(part)} frames: {ours:.1f} dB, plain gain {plain:.1f} dB, {ours - plain:+.1f}")
+
+
+def backlit():
+    """Contrast is the mean gradient of grey. Shadow is the photo's darkest quarter, and sky its brightest."""
+
+    def measure(picture, places):
+        grey = cv2.GaussianBlur(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY).astype(float), (0, 0), 1.5)
+        return grey[places].mean(), np.hypot(*np.gradient(grey))[places].mean()
+
+    for name in BACKLIT:
+        pixels = read_photo(DATA / f"dim/{name}.jpg").pixels
+        off, on = (developer().develop(Photo(pixels), Edit(fusion=fusion)) for fusion in (0, 1))
+        grey, said = pixels.mean(2), []
+        for part, places in (
+            ("shadow", grey <= np.quantile(grey, 0.25)),
+            ("sky", grey >= np.quantile(grey, 0.75)),
+        ):
+            inside = cv2.erode(np.uint8(places), np.ones((7, 7))) > 0
+            (level, contrast), (new_level, new_contrast) = measure(off, inside), measure(on, inside)
+            said.append(
+                f"{part} level {level:.0f} to {new_level:.0f}, contrast x{new_contrast / contrast:.2f}"
+            )
+        print(f"{name:8}", "; ".join(said))
+
+
+def run_timed(command):
+    """Wall seconds, CPU seconds and peak gigabytes."""
+    started = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e9
+
+
+def timing():
+    pixels, ours = read_photo(LARGE).pixels, [sys.executable, "-m", "main", "fuse"]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+
+        def frames(evs, shake):
+            made = (
+                with_gain(shaken(pixels, 3.3 * ev * shake, ev * shake, ev * shake / 10), ev) for ev in evs
+            )
+            return [
+                write_picture(folder / f"{shake}_{len(evs)}_{n}.jpg", one, Q=92) for n, one in enumerate(made)
+            ]
+
+        three, out = frames((-2, 0, 2), 0), ("-o", folder / "fused.jpg")
+        commands = {
+            "enfuse, 3 steady": (["enfuse", "--compression=92", *out, *three], RUNS),
+            "Flowlight, 3 steady": ([*ours, *out, *three], RUNS),
+            "Flowlight, 3 hand-held": ([*ours, *out, *frames((-2, 0, 2), 1)], RUNS),
+            "Flowlight, 9 hand-held": ([*ours, *out, *frames(range(-4, 5), 1)], 1),
+        }
+        for label, (command, runs) in commands.items():
+            wall, cpu, peak = np.median([run_timed(command) for _ in range(runs)], 0)
+            print(f"{label:23} 24 MP: {wall:.2f} s, {cpu:.2f} s of CPU, {peak:.2f} GB (median of {runs})")
+    opened = developer().open(Photo(pixels))
+    for fusion in (0, 1):
+        moves, edit = [], Edit(fusion=fusion)
+        opened.render(edit, size=(2160, 1440), draft=True)
+        for t in np.linspace(-2, 2, 81):
+            started = time.perf_counter()
+            opened.render(replace(edit, t=float(t)), size=(2160, 1440), draft=True)
+            moves.append(1000 * (time.perf_counter() - started))
+        print(
+            f"a move of t at 2160x1440, fusion {fusion}: median {statistics.median(moves):.0f} ms, worst {max(moves):.0f}"
+        )
+
+
+PARTS = {part.__name__: part for part in (reference, scores, steadiness, labels, neighbours, backlit, timing)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    for chosen in parser.parse_args().parts or [name for name in PARTS if name != "timing"]:
+        print(f"# {chosen}")
+        PARTS[chosen]()

@@ -1,0 +1,49 @@
+"""Brackets for tests and benchmarks: real ones, made-up ones, and ways to spoil them."""
+
+import cv2
+import numpy as np
+
+from engine.files.colour import linear_to_srgb, srgb_to_linear
+from engine.files.read import read_photo
+
+
+def read_stack(folder, pattern="*"):
+    """From dark to bright."""
+    return sorted((read_photo(path).pixels for path in folder.glob(pattern)), key=np.mean)
+
+
+def with_gain(pixels, stops):
+    """Plain gain on linear light, clipped."""
+    levels = linear_to_srgb((srgb_to_linear(np.arange(256) / 255) * 2.0**stops).clip(0, 1))
+    return cv2.LUT(pixels, (255 * levels).round().astype(np.uint8))
+
+
+def textured(width=160, height=120, seed=0):
+    """Colour with corners at every scale, and another scene for every seed."""
+    random = np.random.default_rng(seed)
+    layers = [random.random((height // cell + 2, width // cell + 2, 1)) for cell in (4, 12, 30)]
+    layers.append(random.random((3, 4, 3)))
+    layers = [cv2.resize(layer, (width, height), interpolation=cv2.INTER_CUBIC) for layer in layers]
+    return (60 * sum(map(np.atleast_3d, layers))).clip(0, 255).astype(np.uint8)
+
+
+def shaken(pixels, across, down, degrees=0.0):
+    height, width = pixels.shape[:2]
+    motion = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
+    motion[:, 2] += across, down
+    return cv2.warpAffine(
+        pixels, motion, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT
+    )
+
+
+def unit(pixels):
+    return pixels if pixels.dtype.kind == "f" else pixels / np.iinfo(pixels.dtype).max
+
+
+def psnr(first, second):
+    """Of pictures of any depth; 99 where they are the same."""
+    return min(-10 * np.log10(np.mean((unit(first) - unit(second)) ** 2) + 1e-20), 99)
+
+
+def sharpness(pixels):
+    return cv2.Laplacian(unit(pixels).mean(2), -1).var()
