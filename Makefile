@@ -7,7 +7,7 @@ BIN := .venv/bin
 run: system .venv/run.installed
 	$(BIN)/flowlight
 
-test: TEST_PACKAGES := xvfb xauth libimage-exiftool-perl git
+test: TEST_PACKAGES := xvfb xauth xdotool libimage-exiftool-perl git
 test: system .venv/test.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -7,7 +7,7 @@ python=$1
 shift
 
 wanted="libegl1 libgl1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
-        libdbus-1-3 libfontconfig1 libglib2.0-bin fonts-dejavu-core $*"
+        libdbus-1-3 x11-utils libfontconfig1 libglib2.0-bin fonts-dejavu-core $*"
 "$python" -c "import ensurepip" 2>/dev/null || wanted="$wanted python3-venv"
 
 missing=""

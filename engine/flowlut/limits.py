@@ -1,4 +1,4 @@
-"""Two rules that hold whatever a style has learnt: how far it may move a photo, and fill for a backlit one."""
+"""Two rules that hold for any style: how far it may move a photo, and fill light for a backlit one."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from engine.guided import smoothstep
 from engine.illumflow.stops import stops_between
 from engine.render.look import bend
 from engine.render.ops import TORCH
-from engine.thumbnails import brightest, luma
+from engine.thumbnails import brightest
 
 EXPOSED_STOPS, LOW_KEY_STOPS = 0.85, 0.6
 
@@ -35,11 +35,11 @@ def fill_light(before: Tensor, after: Tensor, stops: float) -> Tensor:
 
     Training sets hold such pictures both as faults and as finished work, so a style lifts only some.
     """
-    sky = smoothstep(brightest(before), 0.55, 0.75).mean()
-    shadow = smoothstep(luma(before), 0.28, 0.16).mean()
+    light = brightest(before)  # by luma, a vivid red would count as shade
+    sky, shadow = smoothstep(light, 0.55, 0.75).mean(), smoothstep(light, 0.38, 0.24).mean()
     backlit = float(smoothstep(sky, 0.14, 0.3) * smoothstep(shadow, 0.22, 0.38))
     wanted = backlit * stops - max(stops_between(before, after), 0)
     if wanted <= 0:
-        return torch.zeros_like(luma(after))
+        return torch.zeros_like(light)
     shade = smoothstep(brightest(after), 0.7, 0.15)
     return shade * share_within(wanted, after, lambda share: bend(TORCH, after, share * shade))

@@ -73,12 +73,10 @@ class FlowLutTask:
         for name, (small, target) in self._pairs.aside.items():
             picture = apply_changes(to_grid(small), network.bank.blend(network.generator(small), TABLE_SIZE))
             target = to_grid(target)
-            if name == "pairs":
-                figures["tables' PSNR"] = psnr(picture, target).mean().item()
-            if "flow" not in self._without:
-                picture = _refined(network, small, picture)
-            if name == "pairs":
-                figures["PSNR"] = psnr(picture, target).mean().item()
+            refined = picture if "flow" in self._without else _refined(network, small, picture)
+            if name == "finished":
+                figures["finished moves"] = 255 * rms(refined.clamp(0, 1) - target).mean().item()
             else:
-                figures["finished moves"] = 255 * rms(picture.clamp(0, 1) - target).mean().item()
+                figures[f"{name} PSNR"] = psnr(refined, target).mean().item()
+                figures[f"{name}, tables alone"] = psnr(picture, target).mean().item()
         return figures

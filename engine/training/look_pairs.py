@@ -6,7 +6,16 @@ import torch
 from torch import Tensor
 
 from engine.training.batches import as_float, pick, random_view, small_copy, stack
-from engine.training.damage import apply_curves, curves_between, jitter, nightfall, saturate, soften, spoil
+from engine.training.damage import (
+    apply_curves,
+    backlight,
+    curves_between,
+    jitter,
+    nightfall,
+    saturate,
+    soften,
+    spoil,
+)
 from engine.training.folders import load_brackets, load_pairs, load_photos
 from engine.training.recipe import Recipe
 
@@ -39,7 +48,12 @@ class LookPairs:
         if not self._brackets:
             shares.pop("bracket", None)
         self._kinds, self._odds = list(shares), np.array(list(shares.values())) / sum(shares.values())
-        aside = {"pairs": pairs.aside, "finished": [(photo, photo) for photo in photos.aside]}
+        rng = np.random.default_rng(0)
+        aside = {
+            "pairs": pairs.aside,
+            "finished": [(photo, photo) for photo in photos.aside],
+            "backlit": [(backlight(small_copy(photo), rng), photo) for photo in photos.aside],
+        }
         self.aside = {
             name: self._stack([[small_copy(side) for side in pair] for pair in found])
             for name, found in aside.items()
