@@ -15,6 +15,7 @@ from engine.photo import Photo
 from engine.render.plan import NOISE_SCALE
 from engine.render.view import Region
 from engine.sketch import working_colour
+from engine.thumbnails import SMALL, colourfulness
 
 TILE = 640  # a multiple of CRFR's stride, so that every tile meets the network as the whole photo would
 SAMPLE, SAMPLES_ACROSS = 64, 5
@@ -82,4 +83,11 @@ class Noise:
     def _find(self, pictures: Tensor) -> Tensor:
         height, width = pictures.shape[2:]
         padded = F.pad(pictures, (0, -width % STRIDE, 0, -height % STRIDE), "replicate")
-        return self._models.crfr.noise(padded)[..., :height, :width]
+        noise = self._models.crfr.noise(padded)[..., :height, :width]
+        return noise.mean(1, keepdim=True).lerp(noise, self._in_colour)
+
+    @cached_property
+    def _in_colour(self) -> Tensor:
+        """Of single pixels, so that coloured noise on a grey scene counts."""
+        down, across = (slice(None, None, side // SMALL + 1) for side in self._photo.pixels.shape[:2])
+        return colourfulness(self._colour((down, across)))

@@ -3,7 +3,7 @@
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from engine.guided import LocalFit, fit_locally
+from engine.guided import LocalFit, fit_locally, smoothstep
 from engine.thumbnails import brightest, pivot_of
 
 WIDTH = 16
@@ -48,4 +48,7 @@ class TDN(nn.Module):
 
 def illumination_fit(illumination: Tensor, grid: Tensor) -> LocalFit:
     """L as a function of the brightest channel: it follows edges, and leaves texture to the reflectance."""
-    return fit_locally(illumination, brightest(grid), 1.2, texture=0.002, relative=0.08)
+    light = brightest(grid)
+    # Near white the path magnifies any error in L, which would show as a halo in a darkened sky.
+    illumination = illumination.lerp(light, smoothstep(light, 0.6, 0.95))
+    return fit_locally(illumination, light, 1.2, texture=0.002, relative=0.08)

@@ -12,6 +12,6 @@ def test_one_step_lands_near_where_many_do(steps):
     models = Models(torch.device("cpu"))
     dark = stack([small_copy(darkened(portrait(), 0.1))], models.device)
     condition = models.crfi.condition(dark, models.tdn(to_grid(dark)))
-    one, many = (models.crfi.integrate(condition, count).mean() for count in (1, steps))
+    one, many = (models.crfi.integrate(condition, count).mean().item() for count in (1, steps))
     assert one > 1.5
     assert many == pytest.approx(one, rel=0.2)

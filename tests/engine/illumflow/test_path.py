@@ -77,7 +77,15 @@ def test_an_overexposed_raw_is_suggested_darker(developer):
 @pytest.mark.parametrize("value", [0, 1, 255])
 @pytest.mark.parametrize("shape", [(1, 1), (3, 2000)])
 def test_flat_and_tiny_photos_stay_flat(developer, value, shape):
-    for t in (None, -2, 2):
-        result = developer.develop(Photo(np.full((*shape, 3), value, np.uint8)), Edit(t=t))
+    for edit in (Edit(), Edit(t=-2), Edit(t=2, denoise=0)):
+        result = developer.develop(Photo(np.full((*shape, 3), value, np.uint8)), edit)
         assert np.ptp(result) <= 12
     assert result.min() >= value
+
+
+@pytest.mark.parametrize(("sky", "t"), [(255, -2), (200, -2), (150, 1), (150, 2)])
+def test_an_even_sky_gets_no_halo_beside_its_subject(developer, sky, t):
+    pixels = darkened(portrait(400, 400), 0.5)
+    pixels[:200] = sky
+    column = developer.develop(Photo(pixels), Edit(t=t, amount=0))[:196].mean((1, 2))
+    assert np.ptp(column) < 5
