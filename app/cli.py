@@ -1,6 +1,8 @@
 """The `flowlight` command: a subcommand if one is named, and otherwise the window."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -23,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     if name is None:
         parser.add_argument("--version", action="version", version=f"Flowlight {version('flowlight')}")
+    else:
+        atexit.register(gc.freeze)  # or the last collections walk all of torch, for a third of a second
     command.add_arguments(parser)
     try:
         return int(command.run(parser.parse_intermixed_args(words)))

@@ -4,9 +4,7 @@ import argparse
 
 from app.commands.batching import check_folder, conclude, find, write
 from app.commands.options import UsageError, add_batch_options, output_options
-from engine.fusion.stops import FURTHEST_STOP, check_frame_count, check_stops
-
-WRITTEN = ("frames", "fusion", "both")
+from engine.fusion.stops import FURTHEST_STOP, WRITTEN, BracketOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,26 +20,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    options, stops = output_options(args), _stops(args)
+    options, bracket = output_options(args), _bracket_options(args)
     check_folder(args.output)
     found = find(args, args.output)
 
     from engine.fusion.jobs import bracket_job
 
-    frames, fusion = args.write != "fusion", args.write != "frames"
-    jobs = [bracket_job(source, stops, frames=frames, fusion=fusion) for source in found.photos]
-    return conclude(write(args, jobs, args.output, options), found, "file" if fusion else "frame")
+    jobs = [bracket_job(source, bracket) for source in found.photos]
+    return conclude(write(args, jobs, args.output, options), found, bracket.noun)
 
 
-def _stops(args: argparse.Namespace) -> list[float]:
+def _bracket_options(args: argparse.Namespace) -> BracketOptions:
     try:
-        stops = [float(stop) for stop in args.ev.replace("−", "-").split(",")]
+        stops = tuple(map(float, args.ev.replace("−", "-").split(",")))
     except ValueError:
         raise UsageError(f"--ev takes numbers between commas, such as --ev=-2,0,2, not {args.ev!r}") from None
     try:
-        check_stops(stops)
-        if args.write != "frames":
-            check_frame_count(len(stops))
+        return BracketOptions(stops, args.write)
     except ValueError as error:
         raise UsageError(error) from error
-    return stops

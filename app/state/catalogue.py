@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -46,6 +47,23 @@ class Catalogue:
             Job(partial(listing.glance, asked), partial(self._scan, asked), partial(self._refuse, asked))
         )
         self.changed.emit()
+
+    def add_fusions(self, fusions: dict[Path, Path]) -> None:
+        """Lists each new file whose first frame is still open, and shows the first of them."""
+        shoot, added, sources = self._shoot, [], []
+        listed = {entry.path for entry in shoot.entries}
+        for entry in shoot.entries:
+            sources.append(entry.source)
+            if (path := fusions.get(entry.path)) and path not in listed:
+                sources.append(replace(entry.source, path=path, twin=None))
+                added.append(path)
+                if entry.path in self.paths:  # so that a reload keeps it
+                    self.paths.append(path)
+        if added:
+            shoot.correct(self._entries_for(sources, shoot.entries))
+            if shown := next((entry for entry in shoot.shown if entry.path in added), None):
+                shoot.go_to(shown)
+            self.wake()
 
     def wake(self) -> None:
         self._urgent.wake()

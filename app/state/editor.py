@@ -16,6 +16,7 @@ SETTING_GROUPS = {
     "Exposure": ("t",),
     "Amount and style": ("amount", "style"),
     "Denoise": ("denoise",),
+    "Fusion": ("fusion",),
     "Warmth and tint": ("warmth", "tint"),
     "Highlights and shadows": ("highlights", "shadows"),
     "Contrast": ("contrast",),

@@ -14,6 +14,7 @@ from app.state.preferences import Preferences, Remembered
 from app.state.shoot import NO_FILTER, Shoot
 from app.state.wording import one_line, photo_count
 from engine.export.options import ExportOptions
+from engine.fusion.stops import BracketOptions
 
 BUILT_IN_PRESETS = {
     "Full-size JPEG": ExportOptions(),
@@ -89,11 +90,13 @@ def writable_folder(usual: Path) -> Path:
     return user_pictures_path() / usual.name / usual.parent.name
 
 
-def first_names(entries: Sequence[Entry], options: ExportOptions) -> list[str]:
+def first_names(
+    entries: Sequence[Entry], options: ExportOptions, bracket: BracketOptions | None
+) -> list[str]:
     """For a worker: a template with a date reads the files."""
     from engine.export.names import preview_names
 
-    return list(map(one_line, preview_names([entry.source for entry in entries], options)))
+    return list(map(one_line, preview_names([entry.source for entry in entries], options, bracket)))
 
 
 def _options(stored: dict[str, Any]) -> ExportOptions | None:

@@ -15,15 +15,19 @@ from app.state import reading
 from app.state.darkroom import Darkroom
 from app.state.entry import Entry
 from app.state.events import Event
+from app.state.fusing import fuse_beside
 from app.state.wording import one_line, sentence
 from app.state.workers import Job, Workers
 from engine.edit import Edit
 from engine.export.options import ExportOptions
 from engine.files.errors import PhotoError
+from engine.fusion.stops import BracketOptions
 from engine.saved.record import SavedEditError
 
 if TYPE_CHECKING:
     from engine.developer import Developer
+    from engine.export.batch import Outcome
+    from engine.files.scan import Source
 
 
 @dataclass(frozen=True)
@@ -32,11 +36,18 @@ class Order:
     folder: Path
     options: ExportOptions
     leave_out_rejects: bool
+    bracket: BracketOptions | None = None
+
+
+@dataclass(frozen=True)
+class FusionOrder:
+    sets: Sequence[Sequence[Entry]]
 
 
 @dataclass
 class Progress:
     total: int
+    verb: str = "Exported"
     done: int = 0
     started: float = field(default_factory=time.monotonic)
     cancel: threading.Event = field(default_factory=threading.Event)
@@ -51,6 +62,11 @@ class Report:
     folder: Path
     summary: str
     problems: list[str]  # a line for each photo that failed, or was not exported as asked
+    fusions: dict[Path, Path] = field(default_factory=dict)  # new photos of the shoot, by their first frames
+
+
+Count = Callable[[int, int], None]  # told how many are done, and of how many
+Work = Callable[["Developer", Count, threading.Event], Report]
 
 
 class Exporter:
@@ -60,13 +76,19 @@ class Exporter:
         self.changed: Event[[]] = Event()
         self.finished: Event[[Report]] = Event()
         self._workers, self._darkroom = workers, darkroom
-        self._waiting: Order | None = None
+        self._waiting: tuple[Path, Work] | None = None
         darkroom.changed.connect(self._begin)
 
-    def start(self, order: Order) -> None:
+    def start(self, order: Order | FusionOrder) -> None:
         """Edits made from now on do not reach this export."""
-        self._waiting = replace(order, entries=[replace(entry) for entry in order.entries])
-        self.progress = Progress(len(order.entries))
+        if isinstance(order, FusionOrder):
+            sets = [[entry.source for entry in frames] for frames in order.sets]
+            self._waiting = sets[0][0].path.parent, partial(_fuse, sets)
+            self.progress = Progress(len(sets), "Fused")
+        else:
+            frozen = replace(order, entries=[replace(entry) for entry in order.entries])
+            self._waiting = order.folder, partial(_export, frozen)
+            self.progress = Progress(len(order.entries))
         self._begin()
         self.changed.emit()
 
@@ -76,20 +98,22 @@ class Exporter:
             self.changed.emit()
 
     def _begin(self) -> None:
-        order, darkroom = self._waiting, self._darkroom
-        if not order or not self.progress or not (darkroom.developer or darkroom.failure):
+        darkroom = self._darkroom
+        if not self._waiting or not self.progress or not (darkroom.developer or darkroom.failure):
             return
+        folder, work = self._waiting
         self._waiting, self.progress.started = None, time.monotonic()
 
         def fail(why: str) -> None:
-            self._finish(Report(order.folder, "The export failed.", [sentence(why)]))
+            self._finish(Report(folder, "The export failed.", [sentence(why)]))
 
         def count(done: int, total: int) -> None:
             self._workers.loop.post(partial(self._advance, done, total))
 
         if darkroom.developer:
-            work = partial(_export, order, darkroom.developer, count, self.progress.cancel)
-            self._workers.run(Job(work, self._finish, fail))
+            self._workers.run(
+                Job(partial(work, darkroom.developer, count, self.progress.cancel), self._finish, fail)
+            )
         else:
             fail(darkroom.failure)
 
@@ -104,35 +128,49 @@ class Exporter:
         self.changed.emit()
 
 
-def _export(
-    order: Order, developer: Developer, count: Callable[[int, int], None], cancel: threading.Event
-) -> Report:
+def _export(order: Order, developer: Developer, count: Count, cancel: threading.Event) -> Report:
     from engine.export.batch import export_photos
     from engine.export.job import photo_job
     from engine.export.summary import summarise
+    from engine.fusion.jobs import bracket_job
 
     for entry in order.entries:
         if not entry.details and not cancel.is_set():
             with suppress(OSError, PhotoError):  # the export reports it
                 entry.take_details(reading.read_details(entry.source))
     kept = {entry.path: entry for entry in order.entries if not (order.leave_out_rejects and entry.rejected)}
-    finished = iter(range(1, len(kept) + 1))
-    count(0, len(kept))
+    bracket, sources = order.bracket, [entry.source for entry in kept.values()]
+    jobs = [bracket_job(source, bracket) if bracket else photo_job(source) for source in sources]
+    progress = _counter(count, sum(len(job.outputs) for job in jobs))
     outcomes = export_photos(
-        [photo_job(entry.source) for entry in kept.values()],
-        order.folder,
-        order.options,
-        lambda path: _edit_for(kept[path]),
-        developer,
-        lambda _: count(next(finished), len(kept)),
-        cancel,
+        jobs, order.folder, order.options, lambda path: _edit_for(kept[path]), developer, progress, cancel
     )
-    problems = [
-        one_line(f"{kept[outcome.source.path].name}: {outcome.message}")
+    noun = bracket.noun if bracket else "photo"
+    summary = summarise(outcomes, rejected=len(order.entries) - len(kept), noun=noun)
+    return Report(order.folder, summary, _problems(outcomes))
+
+
+def _fuse(sets: list[list[Source]], developer: Developer, count: Count, cancel: threading.Event) -> Report:
+    from engine.export.summary import summarise
+
+    outcomes = fuse_beside(sets, developer, _counter(count, len(sets)), cancel)
+    fusions = {outcome.source.path: outcome.output for outcome in outcomes if outcome.output}
+    folder = next(iter(fusions.values()), sets[0][0].path).parent
+    return Report(folder, summarise(outcomes, verb="Saved", noun="fusion"), _problems(outcomes), fusions)
+
+
+def _counter(count: Count, total: int) -> Callable[[Outcome], None]:
+    finished = iter(range(1, total + 1))
+    count(0, total)
+    return lambda _: count(next(finished), total)
+
+
+def _problems(outcomes: Sequence[Outcome]) -> list[str]:
+    return [
+        one_line(f"{Entry(outcome.source).name}: {outcome.message}")
         for outcome in outcomes
         if outcome.message
     ]
-    return Report(order.folder, summarise(outcomes, rejected=len(order.entries) - len(kept)), problems)
 
 
 def _edit_for(entry: Entry) -> Edit:

@@ -81,11 +81,14 @@ def _on_white(pixels: np.ndarray, alpha: np.ndarray | None, region: Region) -> n
     return (255.5 - (255 - pixels) * opacity).astype(np.uint8)
 
 
-def render_overview(development: Development, edit: Edit) -> Overview:
+def render_small(development: Development, edit: Edit, t: float | None = None) -> np.ndarray:
     size = fit_within(frame_of(edit, development.photo.size).size, SMALL_EDGE)
-    pixels = _on_white(
-        development.render(edit, size=size, draft=True), development.alpha(edit, size), (0, 0, *size)
-    )
+    pixels = development.render(edit, size=size, draft=True, t=t)
+    return _on_white(pixels, development.alpha(edit, size), (0, 0, *size))
+
+
+def render_overview(development: Development, edit: Edit) -> Overview:
+    pixels = render_small(development, edit)
     histogram = np.stack([np.bincount(pixels[..., channel].ravel(), minlength=256) for channel in range(3)])
     resolved = development.resolve(edit)
     return Overview(edit, pixels, histogram, resolved, development.stops(resolved.t or 0.0))

@@ -1,5 +1,6 @@
 """One window's state, put together."""
 
+from app.state.bracketer import Bracketer
 from app.state.catalogue import Catalogue
 from app.state.cropper import Cropper
 from app.state.darkroom import Darkroom
@@ -30,6 +31,7 @@ class Session:
         self.developments = developments = Developments(workers, shoot, view, self.darkroom)
         self.viewer = Viewer(workers, shoot, view, developments)
         self.measures = Measures(workers, shoot, view, developments)
+        self.bracketer = Bracketer(workers, shoot, view, developments)
         self.thumbnails = Thumbnails(workers, shoot, self.darkroom, developments)
         self.editor = Editor(shoot, view)
         self.cropper = Cropper(shoot, view, self.editor, developments)
@@ -45,6 +47,7 @@ class Session:
             measured.connect(self.saver.take_overview)
         self.catalogue.opened.connect(lambda: self.preferences.add_recent(self.catalogue.paths))
         self.catalogue.opened.connect(view.back_to_fit)
+        self.exporter.finished.connect(lambda report: self.catalogue.add_fusions(report.fusions))
         for refused in (self.catalogue.refused, self.picker.refused, self.profiles.refused):
             refused.connect(self.notices.tell)
         self.preferences.failed.connect(

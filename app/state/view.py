@@ -20,8 +20,13 @@ class Showing:
     divider: float = 0.5  # of the split view, as a share of its width
     original: bool = False
     clipping: bool = False
+    bracket: bool = False
     viewport: Viewport = field(default_factory=Viewport)
     display: Display = field(default_factory=Display)
+
+    @property
+    def shows_bracket(self) -> bool:
+        return self.bracket and self.page != "grid"
 
 
 class View:
@@ -57,6 +62,9 @@ class View:
     def toggle_clipping(self) -> None:
         self.set(clipping=not self.now.clipping)
 
+    def toggle_bracket(self) -> None:
+        self.set(page="photo", bracket=not self.now.shows_bracket)
+
     def back(self) -> None:
         if self.now.tool:
             self.set(tool=None)
@@ -64,6 +72,5 @@ class View:
             self.back_to_fit()
 
     def back_to_fit(self) -> None:
-        self.set(
-            page="photo", tool=None, compare=None, original=False, viewport=Viewport(self.now.viewport.view)
-        )
+        fit = Viewport(self.now.viewport.view)
+        self.set(page="photo", tool=None, compare=None, original=False, bracket=False, viewport=fit)

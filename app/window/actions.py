@@ -12,11 +12,14 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from app.state.editor import USUAL_GROUPS
 from app.state.events import on_any
+from app.state.exporter import FusionOrder
 from app.state.session import Session
 from app.window import dialogs, theme
 from app.window.controls import plain_tip
 from app.window.export_dialog import ExportDialog
+from app.window.sets_dialog import SetsDialog
 from engine.edit import REJECTED
+from engine.fusion.stops import FEWEST_FRAMES, MOST_FRAMES
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QMainWindow
@@ -39,7 +42,7 @@ class Command:
 
 def make_actions(window: QMainWindow, session: Session) -> Actions:
     commands = _file_commands(window, session) | _photo_commands(session) | _edit_commands(window, session)
-    commands |= _view_commands(window, session)
+    commands |= _view_commands(window, session) | _fusion_commands(window, session)
     actions = {name: _action(window, command) for name, command in commands.items()}
     history = session.editor.history
 
@@ -86,10 +89,43 @@ def _file_commands(window: QMainWindow, session: Session) -> dict[str, Command]:
             "Export…",
             "Ctrl+Shift+E Ctrl+E",
             lambda: ExportDialog(window, session).open(),
-            lambda: session.shoot.entries and not session.exporter.progress and not catalogue.opening,
+            partial(_can_write, session),
         ),
         "quit": Command("Quit", "Ctrl+Q", window.close),
         "keys": Command("Keys", "F1 Ctrl+/", partial(dialogs.show_keys, window)),
+    }
+
+
+def _can_write(session: Session) -> bool:
+    return bool(session.shoot.entries) and not session.exporter.progress and not session.catalogue.opening
+
+
+def _fusion_commands(window: QMainWindow, session: Session) -> dict[str, Command]:
+    shoot, view, can_write = session.shoot, session.view, partial(_can_write, session)
+    return {
+        "bracket": Command(
+            "Bracket",
+            "B",
+            view.toggle_bracket,
+            lambda: shoot.current,
+            lambda: view.now.shows_bracket,
+            "bracket",
+        ),
+        "export_bracket": Command(
+            "Export bracket…",
+            "Shift+B",
+            lambda: ExportDialog(window, session, session.bracketer.stops).open(),
+            can_write,
+        ),
+        "fuse": Command(
+            "Fuse selection",
+            "H",
+            lambda: session.exporter.start(FusionOrder([shoot.selection])),
+            lambda: can_write() and FEWEST_FRAMES <= len(shoot.selected) <= MOST_FRAMES,
+        ),
+        "fuse_sets": Command(
+            "Find and fuse brackets…", "Shift+H", lambda: SetsDialog(window, session).open(), can_write
+        ),
     }
 
 

@@ -18,14 +18,17 @@ from app.window.controls import Choice, Label, button, described, row
 from app.window.dialogs import Dialog, ask_name
 from app.window.export_form import OptionsForm
 from engine.export.options import ExportOptions
+from engine.fusion.stops import WRITTEN, BracketOptions
 
 NAMES_SHOWN = 3
 CUSTOM = "Custom"
 
 
 class ExportDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, "Export")
+    def __init__(self, parent: QWidget, session: Session, stops: tuple[float, ...] = ()) -> None:
+        """With `stops`, each photo is exported as a bracket."""
+        super().__init__(parent, "Export bracket" if stops else "Export")
+        self._stops = stops
         self._session, self._scopes = session, choices.scopes_of(session.shoot)
         self._home = session.catalogue.folder
         self._to_name: tuple[list[Any], ExportOptions] | None = None
@@ -49,6 +52,10 @@ class ExportDialog(Dialog):
         form.setLabelAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         form.setHorizontalSpacing(12)
         form.addRow("Photos", self.scope)
+        kinds = (f"The {len(stops)} frames", "Their fusion", "The frames and their fusion")
+        self.write = Choice("Write", "What is made of each photo", zip(kinds, WRITTEN, strict=True))
+        if stops:
+            form.addRow("Write", self.write)
         form.addRow("Folder", row(self.folder, button("Browse…", "Choose the folder", self._browse)))
         form.addRow(Label())
         self._save = button("Save as…", "Keep these options as a preset", self._ask_preset_name)
@@ -67,7 +74,12 @@ class ExportDialog(Dialog):
         self.form.show_options(choices.last_options(session.preferences))
         self._list_presets()
         self.preset.activated.connect(self._use_preset)
-        for signal in (self.form.changed, self.scope.currentIndexChanged, self.folder.textChanged):
+        for signal in (
+            self.form.changed,
+            self.scope.currentIndexChanged,
+            self.write.currentIndexChanged,
+            self.folder.textChanged,
+        ):
             signal.connect(self._check)
         self.accepted.connect(self._start)
         self.finished.connect(self._stop_listening)
@@ -86,9 +98,12 @@ class ExportDialog(Dialog):
             return self._offered  # its name may hold bytes that the field cannot
         return self._home / Path(os.path.expanduser(text.strip()))  # noqa: PTH111 (never raises)
 
+    def _bracket(self) -> BracketOptions | None:
+        return BracketOptions(self._stops, self.write.currentData()) if self._stops else None
+
     def _check(self) -> None:
         kept = self._scopes[self.scope.currentData()].kept
-        self.confirm.setText(f"Export {photo_count(len(kept))}")
+        self.confirm.setText(f"{'Bracket' if self._stops else 'Export'} {photo_count(len(kept))}")
         try:
             options = self.form.options()
         except ValueError as error:
@@ -114,12 +129,13 @@ class ExportDialog(Dialog):
 
     def _naming_jobs(self) -> Iterator[Job[Any]]:
         if asked := self._to_name:
-            work = partial(choices.first_names, asked[0][:NAMES_SHOWN], asked[1])
+            work = partial(choices.first_names, asked[0][:NAMES_SHOWN], asked[1], self._bracket())
             yield Job(work, partial(self._show_names, asked), lambda why: self._show_names(asked, [why]))
 
     def _show_names(self, asked: tuple[list[Any], ExportOptions], names: list[str]) -> None:
         if asked is self._to_name:
-            self._to_name, more = None, len(asked[0]) - NAMES_SHOWN
+            each = len(names) // len(asked[0][:NAMES_SHOWN])
+            self._to_name, names, more = None, names[:NAMES_SHOWN], each * len(asked[0]) - NAMES_SHOWN
             self.names.show_text("\n".join([*names, f"and {more:,} more"] if more > 0 else names), "muted")
 
     def _stop_listening(self) -> None:
@@ -156,4 +172,5 @@ class ExportDialog(Dialog):
         folder = self._chosen_folder()
         self._session.exporter.folders[self._home] = folder
         choices.remember_options(self._session.preferences, options)
-        self._session.exporter.start(Order(scope.entries, folder, options, scope.leave_out_rejects))
+        order = Order(scope.entries, folder, options, scope.leave_out_rejects, self._bracket())
+        self._session.exporter.start(order)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QMainWindow, QStackedWidge
 from app.state.events import on_any
 from app.state.session import Session
 from app.window.actions import make_actions
+from app.window.bracket_strip import BracketStrip
 from app.window.browser import Filmstrip, Grid
 from app.window.canvas import Canvas
 from app.window.controls import column, holding, row
@@ -43,12 +44,13 @@ class MainWindow(QMainWindow):
             Panel(session, commands),
             Status(session),
         )
+        self.bracket = BracketStrip(session, commands)
         for browser in (self.filmstrip, self.grid):
             add_photo_menu(browser, commands)
         layers = QGridLayout()
         layers.addWidget(self.stage, 0, 0)
         layers.addLayout(row(self.notice, margins=(20, 18, 20, 0)), 0, 0, Qt.AlignmentFlag.AlignTop)
-        left = column(layers, self.toolbar, self.filmstrip, spacing=0)
+        left = column(layers, self.toolbar, self.filmstrip, self.bracket, spacing=0)
         left.setStretch(0, 1)
         self.setCentralWidget(holding(row(left, self.panel, spacing=0)))
         self.setStatusBar(self.status)
@@ -91,7 +93,8 @@ class MainWindow(QMainWindow):
         shown: QWidget = self._pages[page if shoot.shown else "photo"] if shoot.entries else self.welcome
         for part in (self.toolbar, self.panel):
             part.setVisible(bool(shoot.entries))
-        self.filmstrip.setVisible(bool(shoot.entries) and page != "grid")
+        self.bracket.setVisible(bool(shoot.entries) and self.session.view.now.shows_bracket)
+        self.filmstrip.setVisible(bool(shoot.entries) and page != "grid" and self.bracket.isHidden())
         if shown is not self.stage.currentWidget():
             self.stage.setCurrentWidget(shown)
             shown.setFocus()

@@ -16,16 +16,16 @@ from app.window.controls import no_mnemonics
 from engine.export.options import PROFILES
 
 MENUS = {
-    "&File": "open_folder open_photos recent reload | export | quit",
+    "&File": "open_folder open_photos recent reload | export export_bracket | quit",
     "&Edit": "undo redo | copy copy_chosen paste reset | brighter darker auto picker"
     " | crop swap rotate_left rotate_right",
     "&Photo": "next previous first last | select_all select_one select_next select_previous"
-    " | rate_0 rate_1 rate_2 rate_3 rate_4 rate_5 | reject unreject",
-    "&View": "grid photo inside | zoom zoom_in zoom_out | original side_by_side split"
+    " | rate_0 rate_1 rate_2 rate_3 rate_4 rate_5 | reject unreject | fuse fuse_sets",
+    "&View": "grid photo inside bracket | zoom zoom_in zoom_out | original side_by_side split"
     " divider_left divider_right | clipping | back full_screen | profile",
     "&Help": "keys",
 }
-PHOTO_MENU = "copy paste reset | rotate_left rotate_right | reject unreject | export"
+PHOTO_MENU = "copy paste reset | rotate_left rotate_right | reject unreject | fuse | export"
 
 
 def add_menus(window: QMainWindow, session: Session, actions: Actions) -> None:

@@ -29,6 +29,7 @@ from engine.edit import STYLES, Edit
 SETTINGS = (
     Setting("amount", "Amount", "How much of the automatic look is applied."),
     Setting("denoise", "Denoise", "How much noise is removed. Auto follows the photo and its exposure."),
+    Setting("fusion", "Fusion", "Opens shadows and deepens the sky, by fusing the photo's own bracket."),
     Setting("warmth", "Warmth", "From blue to amber.", colours=("#4f78b8", "#808080", "#c49a48")),
     Setting("tint", "Tint", "From green to magenta.", colours=("#54a060", "#808080", "#b060a8")),
     Setting("saturation", "Saturation", "From grey to vivid."),
@@ -65,7 +66,7 @@ class Panel(QWidget):
             column(
                 self.exposure,
                 _section("Look", [], _labelled("Style", self.look), rows["amount"], rows["denoise"]),
-                _section("Tone", [], rows["highlights"], rows["shadows"], rows["contrast"]),
+                _section("Tone", [], rows["fusion"], rows["highlights"], rows["shadows"], rows["contrast"]),
                 _section(
                     "Colour",
                     [tool_button(actions["picker"])],

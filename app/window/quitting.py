@@ -32,7 +32,7 @@ class Quitting(QObject):
             return True
         progress = self._session.exporter.progress
         if progress and not progress.cancel.is_set():
-            detail = f"{progress.done:,} of {photo_count(progress.total)} are done. Those will be kept."
+            detail = f"{progress.done:,} of {progress.total:,} are done. Those will be kept."
             self._ask("An export is running", detail, "Keep exporting", "Stop and quit", self.leave)
         else:
             self.leave()

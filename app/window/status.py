@@ -52,7 +52,7 @@ class Status(QStatusBar):
             self.bar.setRange(0, max(1, progress.total))
             self.bar.setValue(progress.done)
             left = f", about {time_left(progress.seconds_left)}" if progress.seconds_left else ""
-            counted = f"Exported {progress.done:,} of {progress.total:,}{left}"
+            counted = f"{progress.verb} {progress.done:,} of {progress.total:,}{left}"
             self.message.setText("Stopping the export…" if progress.cancel.is_set() else counted)
             self.reveal.hide()
         self.saving.setText(

@@ -69,7 +69,9 @@ QCheckBox::indicator {{
 }}
 QCheckBox::indicator:checked {{ background: {TEXT}; image: url("{ICONS.as_posix()}/tick.svg"); }}
 QCheckBox::indicator:focus {{ border-color: {ACCENT}; }}
-QPlainTextEdit {{ background: {WELL}; border: 1px solid {RAISED}; border-radius: 4px; }}
+QTreeWidget:focus {{ border-color: {ACCENT}; }}
+QHeaderView::section {{ background: {PANEL}; color: {MUTED}; border: none; padding: 3px 6px; }}
+QPlainTextEdit, QTreeWidget {{ background: {WELL}; border: 1px solid {RAISED}; border-radius: 4px; }}
 QProgressBar {{ background: {RAISED}; border: none; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {ACCENT}; border-radius: 3px; }}
 QScrollBar {{ background: transparent; width: 8px; height: 8px; }}

@@ -43,7 +43,10 @@ class Toolbar(QWidget):
         self.zoom = action_button(actions["zoom"], "Zoom")
         self.zoom.setFixedWidth(62)
         pages = row(*(tool_button(actions[name]) for name in ("grid", "photo", "inside")), spacing=2)
-        aids = [tool_button(actions[name]) for name in ("original", "split", "side_by_side", "clipping")]
+        aids = [
+            tool_button(actions[name])
+            for name in ("original", "split", "side_by_side", "clipping", "bracket")
+        ]
         marks = row(*self.stars, 4, self.reject, spacing=0)
         items = (pages, self.filter, self.place, self.name, marks, row(*aids, spacing=2), self.zoom)
         layout = row(*items, spacing=12, margins=(8, 4, 8, 4))

@@ -11,19 +11,23 @@ from itertools import count
 from pathlib import Path
 
 from engine.export.options import FORMATS, ExportOptions
-from engine.export.output import Output
+from engine.export.output import Output, outputs_of
 from engine.export.template import fill_template
 from engine.files.facts import read_facts
 from engine.files.mark import joint_id, mark_of, source_id
 from engine.files.scan import Source
 from engine.files.tags import read_tags
+from engine.fusion.stops import BracketOptions
 
 _NUMBER = re.compile(r" \(\d+\)(?=\.\w+$)")
 
 
-def preview_names(photos: Sequence[Source], options: ExportOptions) -> list[str]:
+def preview_names(
+    photos: Sequence[Source], options: ExportOptions, bracket: BracketOptions | None = None
+) -> list[str]:
     """The names, relative to the output folder, that the photos get where that folder is empty."""
-    return [name.as_posix() for name in _distinct(_wanted(list(map(Output, photos)), options), set())]
+    outputs = [output for source in photos for output in outputs_of(source, bracket)]
+    return [name.as_posix() for name in _distinct(_wanted(outputs, options), set())]
 
 
 def clash_key(name: str | Path) -> str:

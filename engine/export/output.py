@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.files.scan import Source
+from engine.fusion.stops import BracketOptions
 
 
 @dataclass(frozen=True)
@@ -21,3 +22,10 @@ class Output:
     def ending(self) -> str:
         """What follows the template's name."""
         return "_fused" if self.fused else "" if self.stops is None else f"_{self.stops:+z.1f}EV"
+
+
+def outputs_of(source: Source, bracket: BracketOptions | None = None) -> list[Output]:
+    if bracket is None:
+        return [Output(source)]
+    frames = [Output(source, stops=stop) for stop in bracket.written_stops]
+    return frames + [Output(source, fused=True)] * bracket.fused

@@ -7,7 +7,12 @@ from engine.export.batch import Outcome
 
 
 def summarise(
-    outcomes: Sequence[Outcome], *, rejected: int = 0, passed_over: int = 0, noun: str = "photo"
+    outcomes: Sequence[Outcome],
+    *,
+    rejected: int = 0,
+    passed_over: int = 0,
+    verb: str = "Exported",
+    noun: str = "photo",
 ) -> str:
     """Such as `Exported 3 of 4 photos; 1 failed; left out 2 rejected photos.`"""
     counts = Counter(outcome.status for outcome in outcomes)
@@ -22,6 +27,6 @@ def summarise(
         (rejected, "left out {} rejected photo{s}"),
         (passed_over, "passed over {} earlier export{s}"),
     )
-    said = [f"Exported {counts['exported']} of {len(outcomes)} {noun}{'s' * (len(outcomes) != 1)}"]
+    said = [f"{verb} {counts['exported']} of {len(outcomes)} {noun}{'s' * (len(outcomes) != 1)}"]
     said += [words.format(count, s="s" * (count != 1)) for count, words in parts if count]
     return "; ".join(said) + "."

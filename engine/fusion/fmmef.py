@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from itertools import product
 
 import numpy as np
@@ -12,7 +13,7 @@ from torch import Tensor
 EPSILON = 1e-12
 RADIUS = 4  # of the 9x9 window
 MARGIN = 2 * RADIUS  # a pixel's detail depends on the means of means
-CPU_TILE, GPU_TILE = 256, 1536  # even; a CPU's stays in its cache
+CPU_TILE, GPU_TILE = 800_000, 16_000_000  # pixels of all frames together; a CPU's stay in its cache
 KNEE = 0.04  # the roll-off bends from this far inside 0..1 to this far outside
 
 Window = tuple[slice, slice]
@@ -51,83 +52,124 @@ def _fused_tiles(
     frames: Sequence[Tensor], device: torch.device, limit: Limit, scales: int
 ) -> Iterator[tuple[Window, Tensor]]:
     height, width = frames[0].shape[1:]
-    tiles = _tiles(height, width, CPU_TILE if device.type == "cpu" else GPU_TILE)
+    side = 2 * math.isqrt((CPU_TILE if device.type == "cpu" else GPU_TILE) // (4 * len(frames)))  # even
+    tiles = list(product(_spans(height, side), _spans(width, side)))
     halves = torch.empty(len(frames), 1, (height + 1) // 2, (width + 1) // 2, device=device)
     details = []
-    for own, padded, inner in tiles:
-        stack = _load(frames, padded, device)
-        detail, means = _decompose(stack)
-        details.append((detail + _base(stack, means) if scales == 1 else detail)[:, *inner])
-        halves[..., *_halved(own)] = means[..., *inner][..., ::2, ::2]
-    coarse = fmmef(halves.unbind(), limit, scales - 1) if scales > 1 else None
-    for (own, padded, inner), detail in zip(tiles, details, strict=True):
-        if coarse is not None:
-            detail += _enlarge(coarse[:, *_halved(padded)], padded)[:, *inner]
-        yield own, limit(detail)
+    for tile in tiles:
+        detail, means = _decompose(_load(frames, tile, device), *_coverage(tile, (height, width), device))
+        details.append(detail)
+        halves[..., *_halved(tile)] = _inset(means, RADIUS)[..., ::2, ::2]
+    if scales == 1:
+        coarse = _base(_inset(_load(frames, (slice(0, height), slice(0, width)), device), MARGIN))
+    else:
+        coarse = F.pad(fmmef(halves.unbind(), limit, scales - 1), (RADIUS // 2,) * 4)
+    for tile, detail in zip(tiles, details, strict=True):
+        yield tile, limit(detail.add_(coarse[:, *tile] if scales == 1 else _enlarge(coarse, tile)))
 
 
-def _decompose(stack: Tensor) -> tuple[Tensor, Tensor]:
-    """(K, n, H, W) to the fused detail, (n, H, W), and each frame's local mean, (K, 1, H, W)."""
-    channels = stack.shape[1]
-    share = 1 / _window_sum(torch.ones_like(stack[0, 0]))
-    means = _window_sum(stack.sum(1, keepdim=True)).mul_(share / channels)
-    squares = _window_sum(stack.square().sum(1, keepdim=True)).mul_(share / channels)
-    variance = squares.addcmul_(means, means, value=-1).clamp_min_(0)
+def _decompose(stack: Tensor, share: Tensor, inside: Tensor) -> tuple[Tensor, Tensor]:
+    """(K, n, H, W) with a MARGIN, to its fused detail (n, H, W) and local means (K, 1, H, W)."""
+    channels = stack.split(1, 1)
+    weight = share / len(channels)
+    means = _window_sum(reduce(torch.add, channels)).mul_(weight)
+    squares = _window_sum(_dot(channels, channels)).mul_(weight)
     # The floor stands for the paper's ε, whose fourth power is too small for float32.
-    strength = variance.mul_(81 * channels).add_(1e-18).sqrt_()
-    gains = strength.pow(3)
-    gains *= strength.amax(0) / (gains * strength).sum(0).add_(len(stack) * EPSILON)
-    detail = (_window_sum(gains) * stack).sum(0) - _window_sum((gains * means).sum(0))
-    return detail.mul_(share), means
+    strength = squares.addcmul_(means, means, value=-1).clamp_min_(1e-20).sqrt_()
+    cubes = strength.pow(3).unbind()
+    faint = len(stack) * EPSILON / (81 * len(channels)) ** 2  # since `strength` lacks the window's size
+    scale = reduce(torch.maximum, strength).mul(inside).div_(_dot(cubes, strength.unbind()).add_(faint))
+    gains = [_window_sum(cube.mul_(scale)) for cube in cubes]
+    detail = _dot(gains, _inset(stack, MARGIN).unbind()).sub_(_window_sum(_dot(cubes, means.unbind())))
+    return detail.mul_(_inset(share, RADIUS)), means
 
 
-def _base(stack: Tensor, means: Tensor) -> Tensor:
+def _base(stack: Tensor) -> Tensor:
     """The coarsest scale: the local means, weighted by contrast and by good exposure."""
     grey = stack.mean(1, keepdim=True)
     edged = F.pad(grey, (1, 1, 1, 1), "replicate")
     around = edged[..., :-2, 1:-1] + edged[..., 2:, 1:-1] + edged[..., 1:-1, :-2] + edged[..., 1:-1, 2:]
     exposedness = 2 / math.pi * torch.atan(20 * torch.minimum(grey, 1 - grey))
     weights = (around - 4 * grey).abs() * exposedness + EPSILON
-    blend = (weights * means).sum(0) / weights.sum(0)
-    return _window_sum(blend) / _window_sum(torch.ones_like(blend))
+    return _local_mean((weights * _local_mean(grey)).sum(0) / weights.sum(0))
 
 
-def _enlarge(coarse: Tensor, window: Window) -> Tensor:
-    spread = coarse.new_zeros(2, *(side.stop - side.start for side in window))
-    spread[:1, ::2, ::2], spread[1:, ::2, ::2] = coarse, 1
-    total, count = _window_sum(spread).split(1)
+def _local_mean(planes: Tensor) -> Tensor:
+    total, count = (_window_sum(F.pad(part, (RADIUS,) * 4)) for part in (planes, torch.ones_like(planes)))
     return total / count
 
 
-def _window_sum(planes: Tensor) -> Tensor:
-    """Over the part of each window that lies inside. Nine is three threes, which saves half the additions."""
-    planes = F.pad(planes, (RADIUS,) * 4)
-    for dimension, step in product((-2, -1), (1, 3)):
+def _enlarge(coarse: Tensor, tile: Window) -> Tensor:
+    """The mean of the coarse pixels in each window. `coarse` has a border of zeros, half a RADIUS wide."""
+    height, width = (side.stop - side.start for side in tile)
+    rows, columns = (slice(side.start, side.stop + RADIUS) for side in _halved(tile))
+    total = _spread(_spread(coarse[:, rows, columns], -1)[..., :width], -2)[:, :height]
+    counts = []
+    for span, length in zip((rows, columns), coarse.shape[1:], strict=True):
+        counts.append(_spread(_within(span, RADIUS // 2, length - RADIUS // 2, coarse.device), -1))
+    return total.div_(torch.outer(counts[0][:height], counts[1][:width]))
+
+
+def _spread(coarse: Tensor, dimension: int) -> Tensor:
+    """The window of an even pixel holds five coarse ones, and that of the next pixel the last four."""
+    first, *others = (coarse.narrow(dimension, n, coarse.shape[dimension] - RADIUS) for n in range(5))
+    four = reduce(torch.add, others)
+    return torch.stack([four + first, four], dimension).flatten(dimension - 1, dimension)
+
+
+def _window_sum(planes: Tensor, dimensions: Sequence[int] = (-2, -1)) -> Tensor:
+    """Smaller by a RADIUS all round. Nine is three threes, which saves half of the additions."""
+    for dimension, step in product(dimensions, (1, 3)):
         length = planes.shape[dimension] - 2 * step
         first, second, third = (planes.narrow(dimension, n * step, length) for n in range(3))
         planes = (first + second).add_(third)
     return planes
 
 
-def _load(frames: Sequence[Tensor], window: Window, device: torch.device) -> Tensor:
-    stack = torch.empty(len(frames), *frames[0][:, *window].shape, device=device)
-    for tile, frame in zip(stack, frames, strict=True):
-        tile.copy_(frame[:, *window])
+def _dot(firsts: Sequence[Tensor], seconds: Sequence[Tensor]) -> Tensor:
+    total = firsts[0] * seconds[0]
+    for first, second in zip(firsts[1:], seconds[1:], strict=True):
+        total.addcmul_(first, second)
+    return total
+
+
+def _load(frames: Sequence[Tensor], tile: Window, device: torch.device) -> Tensor:
+    """With a MARGIN, which is zero outside the picture."""
+    wanted = [slice(side.start - MARGIN, side.stop + MARGIN) for side in tile]
+    source = [
+        slice(max(s.start, 0), min(s.stop, n)) for s, n in zip(wanted, frames[0].shape[1:], strict=True)
+    ]
+    place = [slice(s.start - w.start, s.stop - w.start) for s, w in zip(source, wanted, strict=True)]
+    shape = len(frames), len(frames[0]), *(side.stop - side.start for side in wanted)
+    stack = (torch.empty if source == wanted else torch.zeros)(shape, device=device)
+    for planes, frame in zip(stack, frames, strict=True):
+        planes[:, *place] = frame[:, *source]
         if not frame.is_floating_point():
-            tile *= 1 / torch.iinfo(frame.dtype).max
+            planes *= 1 / torch.iinfo(frame.dtype).max
     return stack
 
 
-def _tiles(height: int, width: int, side: int) -> list[tuple[Window, Window, Window]]:
-    """For each: its place in the picture, that place with a margin, and its place within the latter."""
+def _coverage(tile: Window, shape: Sequence[int], device: torch.device) -> tuple[Tensor, Tensor]:
+    """For a tile with a RADIUS: one over the pixels of each window that lie inside, and whether it does."""
+    lines = [
+        _within(slice(side.start - MARGIN, side.stop + MARGIN), 0, length, device)
+        for side, length in zip(tile, shape, strict=True)
+    ]
+    share = torch.outer(*(1 / _window_sum(line, [0]).clamp_min(1) for line in lines))
+    return share, torch.outer(*(line[RADIUS:-RADIUS] for line in lines))
 
-    def spans(length: int) -> Iterator[tuple[slice, slice, slice]]:
-        for start in range(0, length, side):
-            stop, before = min(start + side, length), max(start - MARGIN, 0)
-            padded = slice(before, min(stop + MARGIN, length))
-            yield slice(start, stop), padded, slice(start - before, stop - before)
 
-    return [((y[0], x[0]), (y[1], x[1]), (y[2], x[2])) for y, x in product(spans(height), spans(width))]
+def _within(span: slice, start: int, stop: int, device: torch.device) -> Tensor:
+    places = torch.arange(span.start, span.stop, device=device)
+    return ((start <= places) & (places < stop)).float()
+
+
+def _inset(planes: Tensor, by: int) -> Tensor:
+    return planes[..., by:-by, by:-by]
+
+
+def _spans(length: int, side: int) -> list[slice]:
+    return [slice(start, min(start + side, length)) for start in range(0, length, side)]
 
 
 def _halved(window: Window) -> Window:

@@ -1,6 +1,7 @@
-"""Reading a real bracket's frames: checked, with one white balance, denoised, and ready to fuse."""
+"""Reading a real bracket's frames: checked, with one white balance, and ready to fuse."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -11,9 +12,11 @@ import psutil
 
 from engine.developer import Developer
 from engine.edit import NEUTRAL
+from engine.export.budget import worker_count
 from engine.export.job import Bench
 from engine.files.colour import REC2020
 from engine.files.errors import PhotoError
+from engine.files.jpeg import Jpeg
 from engine.files.preview import small_srgb
 from engine.files.raw import Raw
 from engine.files.read import Decoder, open_photo, reading
@@ -25,7 +28,6 @@ from engine.photo import OutputSpace, Photo
 # Frames that are not sRGB are fused in Rec. 2020's primaries, with sRGB's curve, so that no colour is cut.
 WIDE = REC2020.encoding
 TO_WIDE = OutputSpace(np.linalg.inv(REC2020.to_srgb).astype(np.float32))
-_BYTES_PER_FRAME_PIXEL, _BYTES_PER_FUSED_PIXEL = 8, 24
 
 
 @dataclass(eq=False)
@@ -39,7 +41,12 @@ def middle_of(count: int) -> int:
     return (count - 1) // 2
 
 
-def open_frames(sources: Sequence[Source], bench: Bench) -> list[Decoder]:
+def bytes_per_pixel(count: int) -> int:
+    """What fusing so many 16-bit frames takes at its peak."""
+    return 8 * count + 24
+
+
+def _open_frames(sources: Sequence[Source], bench: Bench) -> list[Decoder]:
     """Reads the headers, refuses what cannot be fused, and waits for the memory."""
 
     def header(path: Path) -> Decoder:
@@ -52,7 +59,7 @@ def open_frames(sources: Sequence[Source], bench: Bench) -> list[Decoder]:
             decoders.append(bench.from_either(source, header))
     _check_sizes(sources, [tuple(sorted(decoder.size, reverse=True)) for decoder in decoders])
     width, height = decoders[0].size
-    needed = width * height * (len(sources) * _BYTES_PER_FRAME_PIXEL + _BYTES_PER_FUSED_PIXEL)
+    needed = width * height * bytes_per_pixel(len(sources))
     bench.reserve(needed)
     if needed > (free := psutil.virtual_memory().available):
         raise PhotoError(f"fusing these frames takes {needed / 1e9:.1f} GB, and {free / 1e9:.1f} GB is free")
@@ -61,15 +68,18 @@ def open_frames(sources: Sequence[Source], bench: Bench) -> list[Decoder]:
 
 def read_frames(sources: Sequence[Source], bench: Bench) -> list[Frame]:
     """From dark to bright, whatever order they are given in."""
-    decoders = open_frames(sources, bench)
+    decoders = _open_frames(sources, bench)
     balance = _shared_balance(sources, decoders)
-    frames = []
-    for source in sources:
+
+    def read(source: Source, decoder: Decoder) -> Frame:
         bench.checkpoint()
         with _naming(source), reading():
-            photo = _decode(decoders.pop(0), balance, bench.options.lens_correction)
-        frames.append(Frame(source, _displayed(photo, bench.developer)))
-        del photo
+            photo = _decode(decoder, balance, bench.options.lens_correction)
+        return Frame(source, _widened(photo, bench.developer) if photo.encoding else photo)
+
+    # A JPEG's decoder uses one core. The others take too much memory to run side by side.
+    with ThreadPoolExecutor(worker_count() if isinstance(decoders[0], Jpeg) else 1, "frame") as pool:
+        frames = list(pool.map(read, sources, decoders))
     _check_sizes(sources, [frame.photo.size for frame in frames])
     if any(frame.photo.encoding for frame in frames):
         for frame in frames:
@@ -96,10 +106,6 @@ def _shared_balance(sources: Sequence[Source], decoders: Sequence[Decoder]) -> l
             with _naming(source), reading():
                 raws.append((small_srgb(decoder.draft(64), 64).mean(), decoder.camera_balance()))
     return sorted(raws, key=lambda raw: raw[0])[middle_of(len(raws))][1] if raws else None
-
-
-def _displayed(photo: Photo, developer: Developer) -> Photo:
-    return _widened(photo, developer) if photo.encoding else photo
 
 
 def _widened(photo: Photo, developer: Developer) -> Photo:

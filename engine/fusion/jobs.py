@@ -10,22 +10,25 @@ from engine.developer import Developer
 from engine.edit import NEUTRAL
 from engine.export.encode import output_space
 from engine.export.job import Bench, Job, Subject
-from engine.export.output import Output
+from engine.export.output import Output, outputs_of
 from engine.files.scan import Source
 from engine.fusion.bracket import Bracket
 from engine.fusion.fmmef import fuse_pictures
-from engine.fusion.frames import TO_WIDE, WIDE, middle_of, read_frames
+from engine.fusion.frames import TO_WIDE, WIDE, bytes_per_pixel, middle_of, read_frames
 from engine.fusion.steadying import steady
+from engine.fusion.stops import BracketOptions
 from engine.illumflow.denoising import auto_strength
 from engine.photo import Photo
 
 
-def bracket_job(source: Source, stops: Sequence[float], *, frames: bool = True, fusion: bool = False) -> Job:
+def bracket_job(source: Source, wanted: BracketOptions) -> Job:
     """One read, one analysis and one denoise serve all of its files."""
 
     def prepare(bench: Bench) -> Subject:
         edit, options = bench.edit_for(source.path), bench.options
-        development = bench.developer.open(bench.read(source, (8 * len(stops) + 24) * fusion))
+        development = bench.developer.open(
+            bench.read(source, bytes_per_pixel(len(wanted.stops)) * wanted.fused)
+        )
         bracket = Bracket(development, edit)
         finish = partial(development.finish, edit, long_edge=options.long_edge)
 
@@ -35,7 +38,7 @@ def bracket_job(source: Source, stops: Sequence[float], *, frames: bool = True, 
                 return finish(space=output_space(options.profile), bits=options.bits, t=t)
             wide = development.photo.encoding is not None
             space = TO_WIDE if wide else None
-            stack = [finish(space=space, bits=16, t=bracket.t_at(stop)) for stop in stops]
+            stack = [finish(space=space, bits=16, t=bracket.t_at(stop)) for stop in wanted.stops]
             alpha = stack[0][..., 3].copy() if stack[0].shape[2] > 3 else None
             fused = fuse_pictures([frame[..., :3] for frame in stack], bench.developer.device)
             del stack
@@ -43,8 +46,7 @@ def bracket_job(source: Source, stops: Sequence[float], *, frames: bool = True, 
 
         return Subject(source, edit, picture)
 
-    outputs = [Output(source, stops=stop) for stop in stops if frames]
-    return Job(outputs + [Output(source, fused=True)] * fusion, prepare)
+    return Job(outputs_of(source, wanted), prepare)
 
 
 def fusion_job(

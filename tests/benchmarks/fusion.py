@@ -7,7 +7,7 @@ import argparse
 import contextlib
 import io
 import os
-import statistics
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -29,8 +29,9 @@ from engine.fusion.fmmef import fmmef, fuse_pictures
 from engine.fusion.frames import middle_of
 from engine.fusion.steadying import steady
 from engine.fusion.stops import FURTHEST_STOP
+from engine.illumflow.stops import stops_between
 from engine.photo import Photo
-from tests.engine.pictures import stops
+from engine.render.torch_render import upload
 from tests.support.brackets import psnr, read_stack, shaken, unit, with_gain
 from tests.support.mef_ssim import mef_ssim
 from tests.support.pictures import write_picture
@@ -50,6 +51,10 @@ def stacks():
 
 def eight_bits(picture):
     return (255 * unit(picture).clip(0, 1)).round().astype(np.uint8)
+
+
+def stops(before, after):
+    return stops_between(upload(before, CPU), upload(after, CPU))
 
 
 def plain_fmmef(frames):
@@ -117,19 +122,21 @@ def steadiness():
 def labels():
     photos = [frames[middle_of(len(frames))] for frames in stacks().values()]
     photos += [read_photo(path).pixels for path in sorted((DATA / "dim").iterdir())]
-    for name, edit in (("neutral", NEUTRAL), ("default", Edit())):
+    for name, edit, bits in (("neutral", NEUTRAL, 8), ("default", Edit(), 8), ("default", Edit(), 16)):
         errors, refused = [], 0
         for pixels in photos:
             opened = developer().open(Photo(pixels))
-            bracket, middle = Bracket(opened, edit), opened.render(edit)
+            bracket, middle = Bracket(opened, edit), opened.render(edit, bits=bits)
             for label in (-4, -2, -1, 1, 2, 4):
                 try:
-                    errors.append(abs(stops(middle, opened.render(edit, t=bracket.t_at(label))) - label))
+                    errors.append(
+                        abs(stops(middle, opened.render(edit, bits=bits, t=bracket.t_at(label))) - label)
+                    )
                 except OutOfReachError:
                     refused += 1
         over = sum(error > 0.2 for error in errors)
         print(
-            f"{name} edit: {len(errors)} frames, median error {np.median(errors):.2f} stop, "
+            f"{name} edit, {bits} bits: {len(errors)} frames, median error {np.median(errors):.2f} stop, "
             f"worst {max(errors):.2f}, {over} over 0.2; {refused} refused"
         )
 
@@ -195,10 +202,16 @@ def timing():
             ]
 
         three, out = frames((-2, 0, 2), 0), ("-o", folder / "fused.jpg")
+        for copy in range(4):
+            (folder / f"shoot/{copy}").mkdir(parents=True)
+            for frame in three:
+                shutil.copy(frame, folder / f"shoot/{copy}")
+        shoot = ("--sets", "--recursive", folder / "shoot", "-o", folder / "sets")
         commands = {
             "enfuse, 3 steady": (["enfuse", "--compression=92", *out, *three], RUNS),
             "Flowlight, 3 steady": ([*ours, *out, *three], RUNS),
             "Flowlight, 3 hand-held": ([*ours, *out, *frames((-2, 0, 2), 1)], RUNS),
+            "Flowlight, 4 sets of 3": ([*ours, *shoot], 1),
             "Flowlight, 9 hand-held": ([*ours, *out, *frames(range(-4, 5), 1)], 1),
         }
         for label, (command, runs) in commands.items():
@@ -212,9 +225,7 @@ def timing():
             started = time.perf_counter()
             opened.render(replace(edit, t=float(t)), size=(2160, 1440), draft=True)
             moves.append(1000 * (time.perf_counter() - started))
-        print(
-            f"a move of t at 2160x1440, fusion {fusion}: median {statistics.median(moves):.0f} ms, worst {max(moves):.0f}"
-        )
+        print(f"a move of t, fusion {fusion}: median {np.median(moves):.0f} ms, worst {max(moves):.0f}")
 
 
 PARTS = {part.__name__: part for part in (reference, scores, steadiness, labels, neighbours, backlit, timing)}
