@@ -68,18 +68,12 @@ def _fuse_sets(args: argparse.Namespace) -> int:
 
 
 def _find_frames(args: argparse.Namespace) -> Found:
-    """Exports may be frames, as a synthetic bracket's are, but a folder's earlier fusions are not."""
-    from engine.files.mark import mark_of
+    """Exports are not passed over, since a synthetic bracket's frames are exports."""
     from engine.files.scan import paired
-    from engine.files.tags import read_tags
+    from engine.fusion.sets import without_fusions
 
-    found, named = find(args, None), set() if args.sets else set(args.paths)
-    frames = [
-        source
-        for source in paired(found.photos, args.prefer_jpeg)
-        if source.path in named or not ((mark := mark_of(read_tags(source.path))) and mark.fused)
-    ]
-    return replace(found, photos=frames)
+    found = find(args, None)
+    return replace(found, photos=without_fusions(paired(found.photos, args.prefer_jpeg)))
 
 
 def _take_format_from_file(args: argparse.Namespace) -> None:

@@ -31,11 +31,12 @@ def fuse_beside(
 ) -> list[Outcome]:
     from engine.export.batch import export_photos
     from engine.fusion.jobs import fusion_job
+    from engine.fusion.sets import without_fusions
 
     jobs = defaultdict(list)
     for frames in sets:
-        sources = [replace(source, subfolder=Path()) for source in frames]
-        jobs[frames[0].path.parent].append(fusion_job(sources, keep_gamut=True))
+        sources = [replace(source, subfolder=Path()) for source in without_fusions(frames)]
+        jobs[sources[0].path.parent].append(fusion_job(sources, keep_gamut=True))
     outcomes = []
     for home, its_jobs in jobs.items():
         elsewhere = writable_folder(home / "Fusions")  # for a locked card

@@ -11,6 +11,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 EPSILON = 1e-12
+_ROUNDING = 1e-6  # of float32, which must not choose between flat frames
 RADIUS = 4  # of the 9x9 window
 MARGIN = 2 * RADIUS  # a pixel's detail depends on the means of means
 CPU_TILE, GPU_TILE = 800_000, 16_000_000  # pixels of all frames together; a CPU's stay in its cache
@@ -90,7 +91,7 @@ def _base(stack: Tensor) -> Tensor:
     edged = F.pad(grey, (1, 1, 1, 1), "replicate")
     around = edged[..., :-2, 1:-1] + edged[..., 2:, 1:-1] + edged[..., 1:-1, :-2] + edged[..., 1:-1, 2:]
     exposedness = 2 / math.pi * torch.atan(20 * torch.minimum(grey, 1 - grey))
-    weights = (around - 4 * grey).abs() * exposedness + EPSILON
+    weights = (around - 4 * grey).abs().clamp_min(_ROUNDING) * exposedness + EPSILON
     return _local_mean((weights * _local_mean(grey)).sum(0) / weights.sum(0))
 
 

@@ -15,8 +15,16 @@ _SLACK = 5  # levels that noise and flare may move the anchor by
 _BAND_ROWS = 256
 
 
-def channel_tables(source: np.ndarray, target: np.ndarray) -> np.ndarray:
+def _channel_tables(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     return np.stack([tone_table(source[..., c], target[..., c]) for c in range(3)], 1)
+
+
+def painting_tables(source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """From (N, 3) pixels. Tones that they lack, such as a white shirt's, go on in proportion."""
+    tables, levels = _channel_tables(source, target), np.arange(256)[:, None]
+    low, high = np.quantile(source[::7], (0.002, 0.998), axis=0).astype(int).clip(1)
+    nearest = levels.clip(low, high)
+    return (np.take_along_axis(tables, nearest, 0) * levels / nearest).clip(0, 255)
 
 
 def find_ghosts(anchor: np.ndarray, frame: np.ndarray) -> np.ndarray:
@@ -31,7 +39,7 @@ def find_ghosts(anchor: np.ndarray, frame: np.ndarray) -> np.ndarray:
     _, patches = cv2.connectedComponents(_closed(suspect, 3))
     moved = np.bincount(patches.ravel(), evidence.ravel()) >= PATCH_EVIDENCE
     moved[0] = False
-    return _grown(_closed(moved.take(patches.astype(np.intp)), 7), 2)
+    return _grown(_closed(moved.take(patches.astype(np.intp)), 7), 1)
 
 
 def is_usable(anchor: np.ndarray) -> np.ndarray:
@@ -47,13 +55,20 @@ def paint_over(frame: np.ndarray, anchor: np.ndarray, tables: np.ndarray, mask: 
         for run in np.split(used, np.flatnonzero(np.diff(used) > 1) + 1) if len(used) else ():
             part = np.s_[top : top + _BAND_ROWS, run[0] : run[-1] + 1]
             weight = share[part][..., None] / np.float32(255)
-            blend = frame[part] * (1 - weight) + retoned(anchor[part], tables, frame.dtype) * weight
-            frame[part] = blend + 0.5
+            painted = _stand_in(anchor[part], frame[part], tables)
+            frame[part] = frame[part] * (1 - weight) + painted * weight + 0.5
+
+
+def _stand_in(anchor: np.ndarray, frame: np.ndarray, tables: np.ndarray) -> np.ndarray:
+    """Where the anchor has clipped and the frame agrees that it is bright, only the frame has the detail."""
+    anchor_level, frame_level = (np.iinfo(picture.dtype).max / 255 for picture in (anchor, frame))
+    clipped = (anchor >= WHITE * anchor_level) & (frame >= tables[WHITE] * frame_level)
+    return np.where(clipped.all(2, keepdims=True), frame, retoned(anchor, tables, frame.dtype))
 
 
 def _surprise(anchor: np.ndarray, frame: np.ndarray) -> np.ndarray:
     """How far the frame lies outside the range that the anchor allows. A clipped anchor allows much."""
-    tables, levels = channel_tables(anchor, frame), np.arange(256)
+    tables, levels = _channel_tables(anchor, frame), np.arange(256)
     least = np.where(levels[:, None] <= BLACK, 0, tables[(levels - _SLACK).clip(0, WHITE - _SLACK)])
     most = np.where(levels[:, None] >= WHITE, 255, tables[(levels + _SLACK).clip(BLACK, 255)])
     near = np.ones((3, 3))  # an edge may lie a pixel off

@@ -22,9 +22,12 @@ SIDE = 3 * GRID  # FMMEF's windows are counted in pixels, so its size is fixed
 SHIFTS = (-1.6, -0.8, 0.0, 0.7, 1.4)  # of the frames along the path; 0.4 is about a stop
 SCALES = 2  # with all four, FMMEF keeps the whole step from shadow to sky, and opens neither
 T_STEP = 0.5
-SIGMA = 5.0  # cells that a fit reaches over
+SIGMA = 6.0  # cells that a fit reaches over
+EVERYWHERE = 0.06  # the whole photo's weight in each fit, without which a smooth sky could run backwards
+DEEPEST = -0.35  # of shifts; more would grey the middle tones
 STIFFNESS = 0.01  # a tone that is absent from a place follows its neighbours
-STEEPEST_FALL = 0.4  # from one tone's shift to the next; more would flatten the tones between
+STEEPEST_FALL = 0.35  # from one tone's shift to the next; more would flatten the tones between
+RAW_FALL = 0.2  # less, because a RAW's shift has no shoulder to soften it
 WHITE_SHARE = 0.2
 
 
@@ -94,17 +97,18 @@ class OnePhotoFusion:
         # Beside a sky FMMEF deepens the darkest tones, to keep the edge's contrast. That would hide them.
         maps[1].clamp_min_(0)
         maps[0] = torch.maximum(maps[0], maps[1])
-        if not self._analysis.sketch.scene_linear:
-            # Nothing lies behind this photo's white, which would only turn grey. The tones below it part.
-            maps[-2] = torch.minimum(maps[-2], maps[-1])
-            maps[-1] = WHITE_SHARE * maps[-1].clamp_max(0)
+        # Darkened white is only grey, so the tone below it is darkened in its place, and the two part.
+        maps[-2] = torch.minimum(maps[-2], maps[-1])
+        maps.clamp_min_(DEEPEST)
+        has_headroom = self._analysis.sketch.scene_linear
+        maps[-1] = maps[-1].clamp_max(0) * (1 if has_headroom else WHITE_SHARE)
         for tone in reversed(range(TONE_COUNT - 1)):
-            maps[tone].clamp_max_(maps[tone + 1] + STEEPEST_FALL)
+            maps[tone].clamp_max_(maps[tone + 1] + (RAW_FALL if has_headroom else STEEPEST_FALL))
         return maps
 
 
 def _nearby(planes: Tensor) -> Tensor:
-    return blur(F.avg_pool2d(planes, SIDE // GRID), SIGMA)
+    return blur(F.avg_pool2d(planes, SIDE // GRID), SIGMA) + EVERYWHERE * planes.mean((-2, -1), keepdim=True)
 
 
 def _neighbours(value: float, step: float) -> list[tuple[float, float]]:

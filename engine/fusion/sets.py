@@ -17,6 +17,7 @@ from engine.files.scan import Source
 from engine.files.tags import read_tags
 from engine.fusion.patterns import Beat, cut_run
 from engine.fusion.scene import GLANCE_EDGE, SAME_SCENE, scene_likeness
+from engine.fusion.stops import FEWEST_FRAMES
 
 LONGEST_PAUSE = 20.0  # seconds; enough to turn a dial by hand
 _SAME = 0.1  # stops
@@ -73,6 +74,12 @@ def find_sets(sources: Sequence[Source], cancelled: Callable[[], bool] = lambda:
         [shot.source for shot in shots if shot.source not in taken],
         [(shot.source, shot.failure) for shot in shots if shot.failure],
     )
+
+
+def without_fusions(sources: Sequence[Source]) -> list[Source]:
+    """An earlier fusion lies among its frames, and gets chosen with them. Fusions alone are meant."""
+    frames = [source for source in sources if not _is_fusion(_Shot(source))]
+    return frames if len(frames) >= FEWEST_FRAMES else list(sources)
 
 
 def _is_fusion(shot: _Shot) -> bool:

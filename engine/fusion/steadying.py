@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.fusion.alignment import Landmarks, find_motion, moved_back, unseen
-from engine.fusion.ghosts import GHOST_EDGE, channel_tables, find_ghosts, is_usable, paint_over
+from engine.fusion.ghosts import GHOST_EDGE, find_ghosts, is_usable, paint_over, painting_tables
 from engine.fusion.tones import halved_to
 
 
@@ -38,7 +38,7 @@ def _following(anchor: np.ndarray, frame: np.ndarray, align: bool, deghost: bool
     if not wrong.any():
         return moved
     same = ~wrong if wrong.mean() < 0.9 else np.ones_like(wrong)
-    tables = channel_tables(small_anchor[same], small[same])
+    tables = painting_tables(small_anchor[same], small[same])
     moved = frame.copy() if moved is frame else moved
     paint_over(moved, anchor, tables, wrong)
     return moved

@@ -4,8 +4,6 @@
 """
 
 import argparse
-import contextlib
-import io
 import os
 import shutil
 import subprocess
@@ -18,26 +16,34 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import torch
 
-from app.cli import main as flowlight
 from engine.developer import Developer
 from engine.edit import NEUTRAL, Edit
+from engine.files.colour import srgb_to_linear
 from engine.files.read import read_photo
 from engine.fusion.bracket import Bracket, OutOfReachError
-from engine.fusion.fmmef import fmmef, fuse_pictures
+from engine.fusion.fmmef import fuse_pictures
 from engine.fusion.frames import middle_of
-from engine.fusion.steadying import steady
 from engine.fusion.stops import FURTHEST_STOP
-from engine.illumflow.stops import stops_between
 from engine.photo import Photo
-from engine.render.torch_render import upload
-from tests.support.brackets import psnr, read_stack, shaken, unit, with_gain
+from tests.support.brackets import (
+    CPU,
+    plain_fmmef,
+    psnr,
+    read_stack,
+    shaken,
+    steadied,
+    stops,
+    unit,
+    with_gain,
+)
+from tests.support.commands import run
+from tests.support.dng import write_dng
 from tests.support.mef_ssim import mef_ssim
 from tests.support.pictures import write_picture
 from tests.support.shared import SHARED
 
-DATA, CPU = SHARED / "data", torch.device("cpu")
+DATA = SHARED / "data"
 NEUTRAL_OPTIONS = ("--t", "0", "--amount", "0", "--denoise", "0")
 BACKLIT = ("dicm_04", "dicm_07", "dicm_10", "dicm_33", "dicm_36", "dicm_42", "dicm_65", "lime_4")
 LARGE = SHARED / "files/jpeg/camera_sony_a6400.JPG"
@@ -53,20 +59,10 @@ def eight_bits(picture):
     return (255 * unit(picture).clip(0, 1)).round().astype(np.uint8)
 
 
-def stops(before, after):
-    return stops_between(upload(before, CPU), upload(after, CPU))
-
-
-def plain_fmmef(frames):
-    return (
-        fmmef([torch.from_numpy(frame).permute(2, 0, 1) / 255 for frame in frames]).permute(1, 2, 0).numpy()
-    )
-
-
 def fused_by_command(paths, *options):
-    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stderr(io.StringIO()) as said:
-        status = flowlight(["fuse", *map(str, paths), "-o", f"{folder}/f.png", *options])
-        assert status == 0, said.getvalue()
+    with tempfile.TemporaryDirectory() as folder:
+        status, said = run("fuse", *paths, "-o", f"{folder}/f.png", *options)
+        assert status == 0, said
         return read_photo(Path(folder, "f.png")).pixels
 
 
@@ -74,12 +70,6 @@ def fused_by_enfuse(paths):
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["enfuse", "-o", f"{folder}/f.tif", *paths], check=True, capture_output=True)
         return read_photo(Path(folder, "f.tif")).pixels
-
-
-def steadied(frames):
-    frames = list(frames)
-    steady(frames, middle_of(len(frames)))
-    return fuse_pictures(frames, CPU)
 
 
 def reference():
@@ -206,12 +196,15 @@ def timing():
             (folder / f"shoot/{copy}").mkdir(parents=True)
             for frame in three:
                 shutil.copy(frame, folder / f"shoot/{copy}")
+        light = srgb_to_linear(np.arange(256) / 255).astype(np.float32)[pixels] / 2
+        raws = [write_dng(folder / f"{ev + 4}.dng", light * 2.0**ev) for ev in range(-4, 5)]
         shoot = ("--sets", "--recursive", folder / "shoot", "-o", folder / "sets")
         commands = {
             "enfuse, 3 steady": (["enfuse", "--compression=92", *out, *three], RUNS),
             "Flowlight, 3 steady": ([*ours, *out, *three], RUNS),
             "Flowlight, 3 hand-held": ([*ours, *out, *frames((-2, 0, 2), 1)], RUNS),
             "Flowlight, 4 sets of 3": ([*ours, *shoot], 1),
+            "Flowlight, 9 DNGs": ([*ours, *out, *raws], 1),
             "Flowlight, 9 hand-held": ([*ours, *out, *frames(range(-4, 5), 1)], 1),
         }
         for label, (command, runs) in commands.items():

@@ -2,9 +2,18 @@
 
 import cv2
 import numpy as np
+import torch
 
 from engine.files.colour import linear_to_srgb, srgb_to_linear
 from engine.files.read import read_photo
+from engine.fusion.fmmef import fmmef, fuse_pictures
+from engine.fusion.frames import middle_of
+from engine.fusion.steadying import steady
+from engine.illumflow.stops import stops_between
+from engine.render.torch_render import upload
+from tests.support.pictures import CAMERA_TAGS, write_picture
+
+CPU = torch.device("cpu")
 
 
 def read_stack(folder, pattern="*"):
@@ -12,9 +21,9 @@ def read_stack(folder, pattern="*"):
     return sorted((read_photo(path).pixels for path in folder.glob(pattern)), key=np.mean)
 
 
-def with_gain(pixels, stops):
+def with_gain(pixels, ev):
     """Plain gain on linear light, clipped."""
-    levels = linear_to_srgb((srgb_to_linear(np.arange(256) / 255) * 2.0**stops).clip(0, 1))
+    levels = linear_to_srgb((srgb_to_linear(np.arange(256) / 255) * 2.0**ev).clip(0, 1))
     return cv2.LUT(pixels, (255 * levels).round().astype(np.uint8))
 
 
@@ -27,6 +36,26 @@ def textured(width=160, height=120, seed=0):
     return (60 * sum(map(np.atleast_3d, layers))).clip(0, 255).astype(np.uint8)
 
 
+def write_bracket(folder, evs=(0, -2, 2), *, seed=0, first=0, second=0, suffix=".jpg", tags=None):
+    """A second apart, and numbered from `first`. `second` is None for frames with no camera details."""
+    paths = []
+    for place, stop in enumerate(evs):
+        stated = (
+            {}
+            if second is None
+            else CAMERA_TAGS
+            | {
+                "Exif.Photo.DateTimeOriginal": "2024:05:01 10:{:02}:{:02}".format(
+                    *divmod(second + place, 60)
+                ),
+                "Exif.Photo.ExposureTime": f"{round(100 * 2**stop)}/10000",
+            }
+        )
+        path = folder / f"{first + place:02}{suffix}"
+        paths.append(write_picture(path, with_gain(textured(seed=seed), stop), stated | (tags or {})))
+    return paths
+
+
 def shaken(pixels, across, down, degrees=0.0):
     height, width = pixels.shape[:2]
     motion = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
@@ -34,6 +63,22 @@ def shaken(pixels, across, down, degrees=0.0):
     return cv2.warpAffine(
         pixels, motion, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT
     )
+
+
+def plain_fmmef(frames):
+    return (
+        fmmef([torch.from_numpy(frame).permute(2, 0, 1) / 255 for frame in frames]).permute(1, 2, 0).numpy()
+    )
+
+
+def steadied(frames):
+    frames = list(frames)
+    steady(frames, middle_of(len(frames)))
+    return fuse_pictures(frames, CPU)
+
+
+def stops(before, after):
+    return stops_between(upload(before, CPU), upload(after, CPU))
 
 
 def unit(pixels):

@@ -14,13 +14,14 @@ from PySide6.QtWidgets import (
     QListView,
     QMenu,
     QSlider,
+    QTreeWidget,
     QWidget,
 )
 
 from app.window.slider import ValueField
 from tests.app.window.driver import write_photo
 
-CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QListView, QSlider)
+CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QListView, QSlider, QTreeWidget)
 
 
 def controls_of(window):
@@ -31,12 +32,12 @@ def controls_of(window):
     ]
 
 
-@pytest.mark.parametrize("keys", [None, "E", "G", "Ctrl+E", "Ctrl+Shift+C"])
+@pytest.mark.parametrize("keys", [None, "E", "G", "B", "Ctrl+E", "Ctrl+Shift+C", "Shift+B", "Shift+H"])
 def test_every_control_has_a_name_and_a_tooltip_and_is_reached_by_tab(user, shoot, keys):
     if keys:
         user.drop(shoot)
         user.press(keys)
-    controls = controls_of(user.dialog() if keys and "Ctrl" in keys else user.window)
+    controls = controls_of(user.dialog() if keys and "+" in keys else user.window)
     reached = set()
     for _ in range(len(controls) + 3):
         user.press("Tab")

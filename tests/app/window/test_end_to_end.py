@@ -78,7 +78,7 @@ def test_the_command_opens_a_window_whose_edits_survive_a_kill(application, qtbo
     assert saved_edit(shoot / "0.jpg") == Edit(rating=4)
 
 
-@pytest.mark.parametrize("kind", ["jpeg", "noisy", "raw"])
+@pytest.mark.parametrize("kind", ["jpeg", "noisy", "raw", "fusion"])
 def test_the_screen_matches_the_export(user, tmp_path, kind, record_property):
     if kind == "raw":
         photo = Path(shutil.copy(shared("files/raw/canon_s40_colorchecker.CRW"), tmp_path))
@@ -89,6 +89,7 @@ def test_the_screen_matches_the_export(user, tmp_path, kind, record_property):
         )
     user.drop(photo)
     changes = {"t": 0.7, "warmth": 0.2, "shadows": 0.3, "crop": (0.05, 0, 1, 0.9)}
+    changes["fusion"] = float(kind == "fusion")
     user.session.editor.adjust(
         "Test", changes | ({"denoise": 0.9} if kind == "noisy" else {"straighten": 2.0, "denoise": 0.0})
     )

@@ -14,6 +14,7 @@ quick = settings(max_examples=12, deadline=None, derandomize=True, database=None
 CASES = {
     "srgb": (Photo, {}, 0.0),
     "dark and noisy": (lambda pixels: Photo(noisy(darkened(pixels, 0.15), 2)), {}, 0.8),
+    "fused": (Photo, {}, 0.0),
     "raw": (as_raw, {"bits": 16}, 0.0),
     "wide gamut": (as_wide_gamut, {"space": OutputSpace(np.linalg.inv(WIDE), 2.2)}, 0.0),
 }
@@ -37,7 +38,7 @@ def spans(draw, extent):
 def test_halide_and_torch_agree_on_any_region(developer, case, t, amount, across, down):
     make, options, denoise = CASES[case]
     opened = developer.open(make(portrait(131, 77)))
-    edit = Edit(t=t, amount=amount, denoise=denoise, warmth=0.2, contrast=0.3)
+    edit = Edit(t=t, amount=amount, denoise=denoise, warmth=0.2, contrast=0.3, fusion=float(case == "fused"))
     (x, width), (y, height) = across, down
     whole = opened.render(edit, **options)
     part = opened.render(edit, region=(x, y, width, height), **options)
