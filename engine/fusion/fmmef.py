@@ -56,17 +56,18 @@ def _fused_tiles(
     side = 2 * math.isqrt((CPU_TILE if device.type == "cpu" else GPU_TILE) // (4 * len(frames)))  # even
     tiles = list(product(_spans(height, side), _spans(width, side)))
     halves = torch.empty(len(frames), 1, (height + 1) // 2, (width + 1) // 2, device=device)
-    details = []
+    details = torch.empty(frames[0].shape, device=device)
     for tile in tiles:
         detail, means = _decompose(_load(frames, tile, device), *_coverage(tile, (height, width), device))
-        details.append(detail)
+        details[:, *tile] = detail
         halves[..., *_halved(tile)] = _inset(means, RADIUS)[..., ::2, ::2]
     if scales == 1:
         coarse = _base(_inset(_load(frames, (slice(0, height), slice(0, width)), device), MARGIN))
     else:
         coarse = F.pad(fmmef(halves.unbind(), limit, scales - 1), (RADIUS // 2,) * 4)
-    for tile, detail in zip(tiles, details, strict=True):
-        yield tile, limit(detail.add_(coarse[:, *tile] if scales == 1 else _enlarge(coarse, tile)))
+    del halves
+    for tile in tiles:
+        yield tile, limit(details[:, *tile] + (coarse[:, *tile] if scales == 1 else _enlarge(coarse, tile)))
 
 
 def _decompose(stack: Tensor, share: Tensor, inside: Tensor) -> tuple[Tensor, Tensor]:

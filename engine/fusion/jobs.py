@@ -12,7 +12,7 @@ from engine.export.encode import output_space
 from engine.export.job import Bench, Job, Subject
 from engine.export.output import Output, outputs_of
 from engine.files.scan import Source
-from engine.fusion.bracket import Bracket
+from engine.fusion.bracket import Bracket, OutOfReachError
 from engine.fusion.fmmef import fuse_pictures
 from engine.fusion.frames import TO_WIDE, WIDE, bytes_per_pixel, middle_of, read_frames
 from engine.fusion.steadying import steady
@@ -38,7 +38,11 @@ def bracket_job(source: Source, wanted: BracketOptions) -> Job:
                 return finish(space=output_space(options.profile), bits=options.bits, t=t)
             wide = development.photo.encoding is not None
             space = TO_WIDE if wide else None
-            stack = [finish(space=space, bits=16, t=bracket.t_at(stop)) for stop in wanted.stops]
+            try:
+                places = list(map(bracket.t_at, wanted.stops))
+            except OutOfReachError as error:
+                raise OutOfReachError(f"there is no fusion, because {error}") from error
+            stack = [finish(space=space, bits=16, t=t) for t in places]
             alpha = stack[0][..., 3].copy() if stack[0].shape[2] > 3 else None
             fused = fuse_pictures([frame[..., :3] for frame in stack], bench.developer.device)
             del stack
@@ -65,11 +69,8 @@ def fusion_job(
     def prepare(bench: Bench) -> Subject:
         frames = read_frames(sources, bench)
         middle = middle_of(len(frames))
-        source, encoding, alpha = (
-            frames[middle].source,
-            frames[middle].photo.encoding,
-            frames[middle].photo.alpha,
-        )
+        source = frames[middle].source
+        encoding, alpha = frames[middle].photo.encoding, frames[middle].photo.alpha
         edit = bench.edit_for(source.path)
         stack = []
         while frames:

@@ -4,7 +4,6 @@
 """
 
 import argparse
-import os
 import shutil
 import subprocess
 import sys
@@ -25,7 +24,9 @@ from engine.fusion.bracket import Bracket, OutOfReachError
 from engine.fusion.fmmef import fuse_pictures
 from engine.fusion.frames import middle_of
 from engine.fusion.stops import FURTHEST_STOP
+from engine.illumflow.stops import MEASURED
 from engine.photo import Photo
+from engine.thumbnails import LUMA
 from tests.support.brackets import (
     CPU,
     plain_fmmef,
@@ -48,6 +49,14 @@ NEUTRAL_OPTIONS = ("--t", "0", "--amount", "0", "--denoise", "0")
 BACKLIT = ("dicm_04", "dicm_07", "dicm_10", "dicm_33", "dicm_36", "dicm_42", "dicm_65", "lime_4")
 LARGE = SHARED / "files/jpeg/camera_sony_a6400.JPG"
 RUNS = 5
+# In a small process of its own, because a child starts with its parent's peak memory.
+STOPWATCH = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e9)
+"""
 developer = cache(lambda: Developer("cpu"))
 
 
@@ -109,26 +118,30 @@ def steadiness():
         print(f"{name:13} steady against untouched {alone:.1f} dB; shaken against steady {mended:.1f} dB")
 
 
+def measured_stops(opened, edit, t):
+    """Between 8-bit pictures. Where too few pixels are in range, the gain applied, which 16 bits show."""
+    pictures = [opened.render(edit), opened.render(edit, t=t)]
+    light = srgb_to_linear(np.stack(pictures) / 255) @ LUMA
+    if ((light > MEASURED[0]) & (light < MEASURED[1])).all(0).mean() < 0.01:
+        pictures = [opened.render(edit, bits=16), opened.render(edit, t=t, bits=16)]
+    return stops(*pictures)
+
+
 def labels():
     photos = [frames[middle_of(len(frames))] for frames in stacks().values()]
     photos += [read_photo(path).pixels for path in sorted((DATA / "dim").iterdir())]
-    for name, edit, bits in (("neutral", NEUTRAL, 8), ("default", Edit(), 8), ("default", Edit(), 16)):
+    for name, edit in (("neutral", NEUTRAL), ("default", Edit())):
         errors, refused = [], 0
         for pixels in photos:
             opened = developer().open(Photo(pixels))
-            bracket, middle = Bracket(opened, edit), opened.render(edit, bits=bits)
+            bracket = Bracket(opened, edit)
             for label in (-4, -2, -1, 1, 2, 4):
                 try:
-                    errors.append(
-                        abs(stops(middle, opened.render(edit, bits=bits, t=bracket.t_at(label))) - label)
-                    )
+                    errors.append(abs(measured_stops(opened, edit, bracket.t_at(label)) - label))
                 except OutOfReachError:
                     refused += 1
-        over = sum(error > 0.2 for error in errors)
-        print(
-            f"{name} edit, {bits} bits: {len(errors)} frames, median error {np.median(errors):.2f} stop, "
-            f"worst {max(errors):.2f}, {over} over 0.2; {refused} refused"
-        )
+        found = f"median error {np.median(errors):.2f} stop, worst {max(errors):.2f}"
+        print(f"{name} edit: {len(errors)} frames, {found}; {refused} out of reach")
 
 
 def neighbours():
@@ -171,11 +184,8 @@ def backlit():
 
 def run_timed(command):
     """Wall seconds, CPU seconds and peak gigabytes."""
-    started = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e9
+    said = subprocess.check_output([sys.executable, "-c", STOPWATCH, *command], stderr=subprocess.DEVNULL)
+    return [float(figure) for figure in said.split()]
 
 
 def timing():
