@@ -4,8 +4,11 @@ from hypothesis import strategies as st
 
 from engine.files.scan import find_photos
 from engine.fusion.patterns import Beat, cut_run
+from engine.fusion.scene import SAME_SCENE, scene_likeness
 from engine.fusion.sets import find_sets
-from tests.support.brackets import write_bracket
+from tests.engine.pictures import noisy
+from tests.support.brackets import with_gain, write_bracket
+from tests.support.pictures import scene
 
 ORDERS = [(-1, 0, 1), (1, 0, -1), (0, -1, 1), (0, -1, 1, -2, 2), (0, -2, -1, 1, 2), (-3, -2, -1, 0, 1, 2, 3)]
 
@@ -55,3 +58,9 @@ def test_two_cameras_at_once_and_frames_with_no_details(tmp_path):
     write_bracket(tmp_path, (-2, 0, 2), first=6, second=None)
     write_bracket(tmp_path, (2, 0, -2), first=9, second=None, seed=1)
     assert found_in(tmp_path) == ([[0, 1, 2], [3, 4, 5], [6, 7, 8], [9, 10, 11]], [])
+
+
+@pytest.mark.parametrize("stop", [-3, 2])
+def test_a_scene_with_no_detail_is_still_one_scene(stop):
+    sky = noisy(scene(), 4)
+    assert scene_likeness(sky, with_gain(scene(), stop)) > SAME_SCENE > scene_likeness(sky, sky[::-1])
