@@ -4,6 +4,7 @@ from functools import cached_property
 
 from torch import Tensor
 
+from engine.edit import Edit
 from engine.flowlut.look import Look, decide_look
 from engine.illumflow.path import LightPath
 from engine.illumflow.suggestion import suggest_t
@@ -40,7 +41,8 @@ class Analysis:
         """Decided at the suggested t and then held. Decided at each t, it would undo the slider."""
         if style not in self._looks:
             guide = guide_for(to_grid(self.sketch.working), self.sketch.pivot)
+            # The default meets every photo unasked. A style that someone chose is applied as it was learnt.
             self._looks[style] = decide_look(
-                self._models.style(style), self.picture_at(self.suggested_t), guide
+                self._models.style(style), self.picture_at(self.suggested_t), guide, style == Edit.style
             )
         return self._looks[style]

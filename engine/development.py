@@ -16,12 +16,12 @@ from engine.planning import make_plan
 from engine.render.geometry import frame_of
 from engine.render.halide_render import render_halide
 from engine.render.planes import Plane
-from engine.render.sampling import Sampler, shrink
+from engine.render.sampling import Sampler, shrink_photo
 from engine.render.torch_render import render_torch
 from engine.render.view import Region, Size, View, fit_within
 from engine.sketch import SKETCH_SIZE, Sketch
 
-INSIDE_EDGE = 160
+INSIDE_EDGE = 400
 FUSION_GAIN = 0.5  # about what one-photo fusion adds to the shadows, and so to their noise
 
 
@@ -29,13 +29,13 @@ class Development:
     def __init__(self, photo: Photo, models: Models) -> None:
         self.photo = photo
         self._models = models
-        self._pixels = Plane(photo.pixels)
+        self._pixels = Plane(photo.pixels, shrink_photo)
         self._noise = Noise(photo, models)
         self._noise_plane: Plane | None = None
 
     @cached_property
     def _analysis(self) -> Analysis:
-        squeezed = shrink(self.photo.pixels, (SKETCH_SIZE, SKETCH_SIZE))
+        squeezed = shrink_photo(self.photo.pixels, (SKETCH_SIZE, SKETCH_SIZE))
         return Analysis(Sketch(squeezed, self.photo.encoding, self._models.device), self._models)
 
     @cached_property

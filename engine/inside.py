@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from engine.analysis import Analysis
@@ -26,16 +26,18 @@ class Inside(NamedTuple):
 
 def look_inside(analysis: Analysis, edit: Edit, size: Size) -> Inside:
     def picture(values: Tensor) -> np.ndarray:
-        scaled = torch.nn.functional.interpolate(values.expand(1, 3, -1, -1), size[::-1], mode="bicubic")
+        scaled = F.interpolate(values.expand(1, 3, -1, -1), size[::-1], mode="bicubic")
         return (255 * scaled[0].clamp(0, 1)).round().byte().permute(1, 2, 0).contiguous().cpu().numpy()
 
     sketch, look = analysis.sketch, analysis.look(edit.style)
-    illumination = analysis.path.illumination.at(brightest(sketch.shown)).clamp_min(DARKEST)
-    looked_up = apply_changes(analysis.picture_at(edit.t or 0.0), look.changes)
-    guide = guide_for(sketch.working, sketch.pivot)
+    shown = sketch.show(sketch.detailed)
+    illumination = analysis.path.illumination.at(brightest(shown)).clamp_min(DARKEST)
+    gain = (analysis.picture_at(edit.t or 0.0) + DARKEST) / (sketch.shown + DARKEST)
+    looked_up = apply_changes(shown * F.interpolate(gain, shown.shape[2:], mode="bilinear"), look.changes)
+    guide = guide_for(sketch.detailed, sketch.pivot)
     return Inside(
         picture(illumination),
-        picture(sketch.shown / illumination),
+        picture(shown / illumination),
         dict(zip(PRIORS, look.weights.tolist(), strict=True)),
         [picture(bend(TORCH, looked_up, lift.at(guide))) for lift in look.lifts],
     )

@@ -35,10 +35,10 @@ class Sketch:
         self.detailed = working = working_colour(pixels, encoding, device)
         self.working = F.avg_pool2d(working, SKETCH_SIZE // SMALL)
         self.pivot = pivot_of(self.working)
-        self.shown = self._show(self.working)  # what the networks see
-        self.highlight = self._show(brightest(working).quantile(0.999).expand(1, 3, 1, 1)).mean()
+        self.shown = self.show(self.working)  # what the networks see
+        self.highlight = self.show(brightest(working).quantile(0.999).expand(1, 3, 1, 1)).mean()
 
-    def _show(self, working: Tensor) -> Tensor:
+    def show(self, working: Tensor) -> Tensor:
         if self.scene_linear:
             working = torch.stack(list(through_film(TORCH, working.unbind(1), self.film)), 1)
         return working.clamp(0, 1)

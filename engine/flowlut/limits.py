@@ -1,4 +1,4 @@
-"""Two rules that hold for any style: how far it may move a photo, and fill light for a backlit one."""
+"""Two rules for the default style: how far it may move a photo, and fill light for a backlit one."""
 
 from collections.abc import Callable
 

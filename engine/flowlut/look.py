@@ -20,7 +20,7 @@ class Look(NamedTuple):
     lifts: list[LocalFit]  # after each step of the flow
 
 
-def decide_look(style: FlowLUT, small: Tensor, guide: Tensor) -> Look:
+def decide_look(style: FlowLUT, small: Tensor, guide: Tensor, limited: bool) -> Look:
     """`small` is the photo at its suggested t, and `guide` is that of the photo as shot, on the grid."""
     in_colour = colourfulness(small)
 
@@ -32,7 +32,9 @@ def decide_look(style: FlowLUT, small: Tensor, guide: Tensor) -> Look:
     grid = to_grid(small)
     looked_up = apply_changes(grid, changes)
     lifts = [grey_stays_grey(lift) for lift in style.flow(grid, looked_up)]
-    styled, stops = bend(TORCH, looked_up, lifts[-1]), allowed_stops(small)
-    share = share_within(stops, grid, lambda share: grid.lerp(styled, share))
-    fill = fill_light(grid, grid.lerp(styled, share), stops)
-    return Look(weights[0], share * changes, [lift_fit(share * lift + fill, guide) for lift in lifts])
+    if limited:
+        styled, stops = bend(TORCH, looked_up, lifts[-1]), allowed_stops(small)
+        share = share_within(stops, grid, lambda share: grid.lerp(styled, share))
+        fill = fill_light(grid, grid.lerp(styled, share), stops)
+        changes, lifts = share * changes, [share * lift + fill for lift in lifts]
+    return Look(weights[0], changes, [lift_fit(lift, guide) for lift in lifts])

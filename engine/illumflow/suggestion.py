@@ -1,15 +1,26 @@
 """The t that `auto` picks."""
 
+from torch import Tensor
+
 from engine.guided import smoothstep
 from engine.sketch import Sketch
-from engine.thumbnails import brightest, luma
+from engine.thumbnails import brightest, luma, to_grid
 
 
 def suggest_t(sketch: Sketch) -> float:
     """0 for what FlowLUT can mend alone, 1 for a badly dark photo, and below 0 for an overexposed RAW."""
-    mean, highlight = brightest(sketch.shown).mean(), sketch.highlight
+    light, highlight = brightest(sketch.shown), sketch.highlight
     # A night scene or a low-key portrait is as dark as a mistake, but something in it is bright.
-    darkness = smoothstep(highlight * mean.sqrt(), 0.15, 0.1) * smoothstep(highlight, 0.8, 0.5)
-    darkness *= smoothstep(highlight, 0.015, 0.035)  # a frame with nothing in it would only show noise
+    unlit = smoothstep(highlight, 0.47, 0.38) * smoothstep(light.mean(), 0.22, 0.13)
+    unlit *= smoothstep(highlight, 0.015, 0.035)  # a frame with nothing in it would only show noise
+    # So is a lamp in an underexposed room, but it is small, and what lies around it is no empty sky.
+    lamp_lit = smoothstep(light.quantile(0.99), 0.32, 0.24) * smoothstep(_detail(light), 0.04, 0.08)
+    lamp_lit *= smoothstep(light.median(), 0.012, 0.025)
     glare = smoothstep(luma(sketch.shown).median(), 0.8, 0.98) if sketch.scene_linear else 0.0
-    return round(float(darkness) - float(glare), 3)
+    return round(float(max(unlit, lamp_lit)) - float(glare), 3)
+
+
+def _detail(light: Tensor) -> Tensor:
+    """The typical relative change from one place to the next, over what rises above black."""
+    tones = (to_grid(light)[0, 0] + 0.02).log()
+    return (tones.diff(dim=0)[:, 1:].abs() + tones.diff(dim=1)[1:].abs()).median()

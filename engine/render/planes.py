@@ -1,5 +1,7 @@
 """A photo-sized array and its latest samplings, so that a slider move costs no resizing."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from engine.render.sampling import Sampler, shrink
@@ -9,8 +11,10 @@ _KEPT = 3  # the view, the view beside it, and a thumbnail
 
 
 class Plane:
-    def __init__(self, values: np.ndarray) -> None:
-        self._values = values
+    def __init__(
+        self, values: np.ndarray, shrinker: Callable[[np.ndarray, Size], np.ndarray] = shrink
+    ) -> None:
+        self._values, self._shrinker = values, shrinker
         self._levels: dict[Size, np.ndarray] = {}
         self._views: dict[object, np.ndarray] = {}
 
@@ -28,6 +32,6 @@ class Plane:
 
     def _at_level(self, size: Size) -> np.ndarray:
         if (found := self._levels.get(size)) is None:
-            found = shrink(self._values, size)
+            found = self._shrinker(self._values, size)
             self._levels = dict([*self._levels.items(), (size, found)][-_KEPT:])
         return found

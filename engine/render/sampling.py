@@ -11,10 +11,18 @@ from engine.render.view import Region, Size, View
 
 _CENTRES = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])  # OpenCV puts a pixel's centre at i, not i + 0.5
 _MARGIN = 4  # the reach of the interpolation
+_DARK = 48
 
 
 def shrink(plane: np.ndarray, size: Size) -> np.ndarray:
     return plane if size == plane.shape[1::-1] else cv2.resize(plane, size, interpolation=cv2.INTER_AREA)
+
+
+def shrink_photo(pixels: np.ndarray, size: Size) -> np.ndarray:
+    """A dark 8-bit photo comes out in 16 bits, since t would magnify the rounding of its means."""
+    if pixels.dtype == np.uint8 and size != pixels.shape[1::-1] and pixels[::16, ::16].mean() < _DARK:
+        pixels = pixels * np.uint16(257)
+    return shrink(pixels, size)
 
 
 def _scaling(to: Size, start: Size) -> np.ndarray:

@@ -85,7 +85,7 @@ def test_the_screen_matches_the_export(user, tmp_path, kind, record_property):
     else:
         photo = write_photo(
             tmp_path / "a.jpg",
-            scene((1200, 900), gain=0.5, noise=4) if kind == "noisy" else scene((1200, 900)),
+            scene((1200, 900), gain=0.08, noise=1.5) if kind == "noisy" else scene((1200, 900)),
         )
     user.drop(photo)
     changes = {"t": 0.7, "warmth": 0.2, "shadows": 0.3, "crop": (0.05, 0, 1, 0.9)}
