@@ -47,7 +47,7 @@ def make_plan(
     if t or fusion is not None:
         path = analysis.path
         maps[:4] = torch.cat([*path.illumination, *path.velocity], 1)[0]
-        travel, cast = path.travel(t), path.cast_at(t)
+        travel, cast = analysis.travel(t, edit), path.cast_at(t)
         if fusion is not None:  # it adds light at t = 0 too, where a cast must not set in at once
             cast = cast.new_tensor(NO_CAST).lerp(cast, min(t / _CAST_ONSET, 1))
     if edit.amount:

@@ -11,15 +11,16 @@ from engine.render.look import bend
 from engine.render.ops import TORCH
 from engine.thumbnails import brightest
 
-EXPOSED_STOPS, LOW_KEY_STOPS = 0.85, 0.6
+EXPOSED_STOPS, LOW_KEY_STOPS, RELIT_STOPS = 0.85, 0.6, 0.15
 
 
-def allowed_stops(small: Tensor) -> float:
+def allowed_stops(small: Tensor, suggested_t: float) -> float:
     """A photo whose highlights reach white was exposed on purpose, and one still dark at its t is night."""
     light = brightest(small)
     headroom = -2.2 * float(light.quantile(0.999).clamp_min(0.1).log2())
     by_day = float(smoothstep(light.mean(), 0.13, 0.25))
-    return LOW_KEY_STOPS + by_day * (max(headroom, EXPOSED_STOPS) - LOW_KEY_STOPS)
+    stops = LOW_KEY_STOPS + by_day * (max(headroom, EXPOSED_STOPS) - LOW_KEY_STOPS)
+    return stops + max(suggested_t, 0) ** 2 * (RELIT_STOPS - stops)  # t has set the exposure already
 
 
 def share_within(stops: float, before: Tensor, after: Callable[[float], Tensor]) -> float:

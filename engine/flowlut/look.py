@@ -6,7 +6,7 @@ from torch import Tensor
 
 from engine.flowlut.bank import apply_changes
 from engine.flowlut.flow import lift_fit
-from engine.flowlut.limits import allowed_stops, fill_light, share_within
+from engine.flowlut.limits import fill_light, share_within
 from engine.flowlut.model import FlowLUT
 from engine.guided import LocalFit
 from engine.render.look import bend
@@ -20,8 +20,11 @@ class Look(NamedTuple):
     lifts: list[LocalFit]  # after each step of the flow
 
 
-def decide_look(style: FlowLUT, small: Tensor, guide: Tensor, limited: bool) -> Look:
-    """`small` is the photo at its suggested t, and `guide` is that of the photo as shot, on the grid."""
+def decide_look(style: FlowLUT, small: Tensor, guide: Tensor, stops: float | None) -> Look:
+    """`small` is the photo at its suggested t, and `guide` is that of the photo as shot, on the grid.
+
+    `stops` is how far the look may move it, and how far a backlit one is filled.
+    """
     in_colour = colourfulness(small)
 
     def grey_stays_grey(change: Tensor) -> Tensor:
@@ -32,8 +35,8 @@ def decide_look(style: FlowLUT, small: Tensor, guide: Tensor, limited: bool) -> 
     grid = to_grid(small)
     looked_up = apply_changes(grid, changes)
     lifts = [grey_stays_grey(lift) for lift in style.flow(grid, looked_up)]
-    if limited:
-        styled, stops = bend(TORCH, looked_up, lifts[-1]), allowed_stops(small)
+    if stops is not None:
+        styled = bend(TORCH, looked_up, lifts[-1])
         share = share_within(stops, grid, lambda share: grid.lerp(styled, share))
         fill = fill_light(grid, grid.lerp(styled, share), stops)
         changes, lifts = share * changes, [share * lift + fill for lift in lifts]

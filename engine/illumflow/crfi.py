@@ -12,6 +12,7 @@ from engine.render.light import CEILING, NO_CAST
 from engine.thumbnails import GRID, QUANTILE_COUNT, colour_quantiles, pivot_of, to_grid
 
 WIDTH, SUMMARY = 32, 128
+MOST_LIFT = 0.12  # of the blacks, as a share of the pivot; more looks like haze
 SHORTEST_STEP = 0.25  # a step shorter than this follows the flow itself, which has d = 0
 
 
@@ -22,6 +23,7 @@ class Condition(NamedTuple):
     features: Tensor
     summary: Tensor
     pivot: Tensor
+    prior: Tensor  # the velocity that the network adds to
 
 
 def position_of(illumination: Tensor) -> Tensor:
@@ -32,6 +34,14 @@ def position_of(illumination: Tensor) -> Tensor:
 def velocity_fit(velocity: Tensor, guide: Tensor) -> LocalFit:
     """Wide windows, since a correction that changes quickly beside an edge shows as a halo."""
     return fit_locally(velocity, guide, 3.0, texture=0.05)
+
+
+def _step_to_mid_grey(start: Tensor) -> Tensor:
+    """The shift that brings the mean illumination to mid grey. It extends to depths that training lacks."""
+    step = -start.mean((2, 3), keepdim=True)
+    for _ in range(3):
+        step = step - (start + step).sigmoid().mean((2, 3), keepdim=True).logit(1e-3) - 0.2
+    return F.softplus(step, 2)
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
@@ -55,14 +65,15 @@ class CRFI(nn.Module):
     def condition(self, small: Tensor, illumination: Tensor) -> Condition:
         start, pivot = position_of(illumination), pivot_of(small)
         reflectance = to_grid(small) / (illumination + 0.05 * pivot)
-        seen = torch.cat([3 * (reflectance - 0.7), start - start.mean((2, 3), keepdim=True)], 1)
+        spread, middle = torch.std_mean(start, (2, 3), keepdim=True)
+        seen = torch.cat([3 * (reflectance - 0.7), 1.5 * (start - middle) / (spread + 0.05)], 1)
         near = self.near(seen.contiguous(memory_format=torch.channels_last))
         far = self.far(near)
         quantiles = colour_quantiles(small / (4 * pivot))
         levels = (quantiles[:, :55] * 4 * pivot.flatten(1)).clamp_min(DARKEST).log() / 2 + 1
         summary = self.summarise(torch.cat([far.flatten(1), levels, 8 * (quantiles[:, 55:] - 0.5)], 1))
         features = near + F.interpolate(self.spread(far), near.shape[2:], mode="bilinear")
-        return Condition(start, features, summary, pivot)
+        return Condition(start, features, summary, pivot, _step_to_mid_grey(start))
 
     def forward(self, condition: Condition, position: Tensor, t: Tensor, d: Tensor) -> Tensor:
         """The velocity at time t for a step of d, (B, 1, GRID, GRID)."""
@@ -71,9 +82,7 @@ class CRFI(nn.Module):
         state = F.avg_pool2d(torch.cat([position, position - condition.start], 1), 2) / 2
         state = self.state(state.contiguous(memory_format=torch.channels_last))
         local = self.head((condition.features + state) * (1 + scale) + bias)
-        # Starts from the step that would bring the mean to mid grey, which extends to unseen depths.
-        prior = F.softplus(-position_of(condition.pivot), 2)
-        return prior + overall + F.interpolate(local, GRID, mode="bilinear")
+        return condition.prior + overall + F.interpolate(local, GRID, mode="bilinear")
 
     def integrate(self, condition: Condition, steps: int = 1) -> Tensor:
         """How far each place moves from t = 0 to 1. One step is the shortcut; more follow the flow."""
@@ -87,8 +96,12 @@ class CRFI(nn.Module):
         """A colour matrix and offsets for the added light, (B, 12). Only a dark photo gets any."""
         pivot = condition.pivot.flatten(1)
         matrix, offsets = (0.2 * self.cast_head(condition.summary)).split([9, 3], 1)
-        rows = matrix.view(-1, 3, 3)
-        # Brightness is the flow's business; and greys keep theirs, whatever the channels' mix.
-        matrix = (rows - rows.mean((1, 2), keepdim=True)).flatten(1)
-        change = torch.cat([matrix, offsets * pivot * 0.5], 1)
+        lift = MOST_LIFT * (4 * offsets.mean(1, keepdim=True)).tanh()
+        offsets = lift + 0.5 * (offsets - offsets.mean(1, keepdim=True))
+        # Brightness is the flow's business. Saturation, left free, would hedge toward grey, so it only
+        # makes up for what lifting the blacks takes away.
+        matrix = matrix - matrix.mean(1, keepdim=True)
+        saturation = torch.eye(3, device=pivot.device).flatten() - 1 / 3
+        matrix = matrix + (lift - (matrix @ saturation)[:, None] / 2) * saturation
+        change = torch.cat([matrix, offsets * pivot], 1)
         return pivot.new_tensor(NO_CAST) + smoothstep(pivot, 0.35, 0.17) * change

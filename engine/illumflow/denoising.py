@@ -84,7 +84,8 @@ class Noise:
         height, width = pictures.shape[2:]
         padded = F.pad(pictures, (0, -width % STRIDE, 0, -height % STRIDE), "replicate")
         noise = self._models.crfr.noise(padded)[..., :height, :width]
-        return noise.mean(1, keepdim=True).lerp(noise, self._in_colour)
+        noise = noise.mean(1, keepdim=True).lerp(noise, self._in_colour)
+        return noise.clamp_max(pictures.clamp_min(0))  # a pixel left below black would darken as t rises
 
     @cached_property
     def _in_colour(self) -> Tensor:

@@ -17,7 +17,8 @@ from engine.sketch import Sketch
 from engine.thumbnails import brightest, colourfulness, guide_for, to_grid
 
 UNIT_STOPS = 1.5  # of each unit of t outside 0..1, and the least from 0 to 1
-UNIT_SHIFTS = (0.35, 1.3)  # what a unit may take: less would be dead, and more only fights the shoulder
+UNIT_SHIFTS = (0.25, 1.3)  # what a unit may take: less would be dead, and more only fights the shoulder
+_LAST_SHIFT = 0.85  # by t = 2 the small copy may have no shadows left to measure, though the photo has
 _KNOTS = (-2.0, -1.0, 0.0, 1.0, 2.0)
 
 
@@ -42,20 +43,21 @@ class LightPath:
         self.velocity = velocity_fit(crfi.integrate(condition), guide_for(to_grid(working), sketch.pivot))
         self._level = self.illumination.at(brightest(sketch.shown))[:, 0]
         self._speeds = self.velocity.at(guide_for(working, sketch.pivot))[:, 0]
-        self._shifts = self._measure_out()
+        self._keep_moving()
+        self.shifts = self.measure_out(lambda picture: picture)
 
-    def travel(self, t: float) -> tuple[float, float]:
+    def travel(self, t: float, shifts: np.ndarray) -> tuple[float, float]:
         """The share of the velocity that is applied at t, and the shift that the whole photo gets."""
-        shifts, past = self._shifts, max(abs(t) - _KNOTS[-1], 0)  # a bracket goes on at the last unit's pace
+        past = max(abs(t) - _KNOTS[-1], 0)  # a bracket goes on at the last unit's pace
         pace = shifts[-1] - shifts[-2] if t > 0 else shifts[0] - shifts[1]
-        return min(max(t, 0.0), 1.0), float(np.interp(t, _KNOTS, shifts)) + past * pace
+        return min(max(t, 0.0), 1.0), float(np.interp(t, _KNOTS, shifts) + past * pace)
 
     def cast_at(self, t: float) -> Tensor:
         return self.cast if t > 0 else self.cast.new_tensor(NO_CAST)
 
     def picture_at(self, t: float) -> Tensor:
         """The small copy at t, (1, 3, SMALL, SMALL)."""
-        share, shift = self.travel(t)
+        share, shift = self.travel(t, self.shifts)
         return self._lit(share * self._speed() + shift, t)
 
     def stops(self, t: float) -> float:
@@ -71,7 +73,7 @@ class LightPath:
         )
         return torch.stack(list(through_film(TORCH, lit, self._sketch.film) if scene_linear else lit), 1)
 
-    def _measure_out(self) -> tuple[float, ...]:
+    def _keep_moving(self) -> None:
         shown = self._sketch.shown
         learnt = relight(TORCH, shown.unbind(1), self._level, self._speed(), self.cast, False)
         normal = stops_between(shown, torch.stack(list(learnt), 1))
@@ -86,16 +88,20 @@ class LightPath:
             self.velocity = LocalFit(self.velocity.slope, self.velocity.offset + extra)
             self._speeds = self._speeds + extra
 
-        def unit(start: Tensor, direction: int) -> float:
-            before = self._lit(start, direction)
-            return direction * _solve(
-                lambda shift: (
-                    direction * stops_between(before, self._lit(start + direction * shift, direction))
-                ),
-                UNIT_STOPS,
-                *UNIT_SHIFTS,
-            )
+    def measure_out(self, finish: Callable[[Tensor], Tensor]) -> np.ndarray:
+        """The shift at each whole t that makes the units even in the picture that `finish` gives."""
+
+        def unit(start: Tensor, direction: int, most: float = UNIT_SHIFTS[1]) -> float:
+            before = finish(self._lit(start, direction))
+
+            def stops_at(shift: float) -> float:
+                after = finish(self._lit(start + direction * shift, direction))
+                return direction * stops_between(before, after)
+
+            return direction * _solve(stops_at, UNIT_STOPS, UNIT_SHIFTS[0], most)
 
         as_shot = torch.zeros_like(self._speeds)
         darker = unit(as_shot, -1)
-        return darker + unit(as_shot + darker, -1), darker, 0.0, 0.0, unit(self._speed(), 1)
+        return np.array(
+            [darker + unit(as_shot + darker, -1), darker, 0, 0, unit(self._speed(), 1, _LAST_SHIFT)]
+        )

@@ -14,7 +14,7 @@ def suggest_t(sketch: Sketch) -> float:
     unlit = smoothstep(highlight, 0.47, 0.38) * smoothstep(light.mean(), 0.22, 0.13)
     unlit *= smoothstep(highlight, 0.015, 0.035)  # a frame with nothing in it would only show noise
     # So is a lamp in an underexposed room, but it is small, and what lies around it is no empty sky.
-    lamp_lit = smoothstep(light.quantile(0.99), 0.32, 0.24) * smoothstep(_detail(light), 0.04, 0.08)
+    lamp_lit = smoothstep(light.quantile(0.99), 0.32, 0.24) * smoothstep(_detail(light), 0.025, 0.05)
     lamp_lit *= smoothstep(light.median(), 0.012, 0.025)
     glare = smoothstep(luma(sketch.shown).median(), 0.8, 0.98) if sketch.scene_linear else 0.0
     return round(float(max(unlit, lamp_lit)) - float(glare), 3)

@@ -5,6 +5,7 @@ from engine.render.ops import Colour, Ops, Value
 
 CEILING = 1.15  # the path is a straight line in logit(L / CEILING)
 LEAST_VELOCITY = 0.05
+_ABOVE_LUMA, _SPILL = 0.2, 0.3
 NO_CAST = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0)  # a 3x3 matrix, then three offsets
 
 
@@ -17,6 +18,8 @@ def relight(ops: Ops, colour: Colour, level: Value, shift: Value, cast: Value, s
     """Move the illumination `level` by `shift`. Every channel rises with the shift, and stays put at 0."""
     gain = ops.exp(shift)
     if not scene_linear:  # the film curve is a shoulder already
+        # A vivid blue has one channel at white, and would never move if that were its level.
+        level = ops.least(level, 0.3 * colour[0] + 0.6 * colour[1] + 0.1 * colour[2] + _ABOVE_LUMA)
         gain = gain / (1.0 + (gain - 1.0) * ops.clamp(level, 0.0, 1.05) * (1 / CEILING))
     # Only the light that is added has its cast mended, so no channel can fall while the rest rise.
     moves = [
@@ -24,7 +27,12 @@ def relight(ops: Ops, colour: Colour, level: Value, shift: Value, cast: Value, s
         for channel, mended in enumerate(transform(cast, colour))
     ]
     if not scene_linear:
-        moves = [_roll_off(ops, value, move) for value, move in zip(colour, moves, strict=True)]
+        # Light that a full channel cannot take spills into the others, as it does on film.
+        red, green, blue = (
+            ops.most(v + m - ops.most(v, 1.0), 0.0) for v, m in zip(colour, moves, strict=True)
+        )
+        spill = _SPILL * ops.most(ops.most(red, green), blue)
+        moves = [_roll_off(ops, value, move + spill) for value, move in zip(colour, moves, strict=True)]
     return [value + move for value, move in zip(colour, moves, strict=True)]
 
 

@@ -55,10 +55,12 @@ class CrfiTask:
         # The picture that the render will make of the flow is what counts in the end.
         lit, bright = self._lit(network, condition, dark, illumination, 1), bright[_SAMPLED]
         matched = match_mean(lit, bright)
-        picture = rms(lit - bright) + rms(matched - bright) + 0.5 * (1 - ssim(matched, bright))
+        # The logarithm keeps a target of odd brightness from outweighing those that can be met.
+        picture = 0.15 * (rms(lit - bright) + 0.02).log() + rms(matched - bright)
+        picture = picture + 0.5 * (1 - ssim(matched, bright))
         # Unsure of a colour, the squared error hedges toward grey, which looks worse than too much.
         drained = _chroma(bright) - _chroma(matched)
-        return (0.1 * flow + picture + torch.maximum(1.5 * drained, -0.3 * drained)).mean()
+        return (0.1 * flow + picture + 1.5 * drained.relu()).mean()
 
     def validate(self, network: CRFI) -> dict[str, float]:
         if self._pairs.aside is None:

@@ -10,6 +10,7 @@ from torch import Tensor
 from engine.illumflow.crfr import CRFR
 from engine.render.light import CEILING
 from engine.training.batches import as_float, pick, random_patch, stack
+from engine.training.damage import saturate
 from engine.training.folders import load_pairs, load_photos
 from engine.training.losses import psnr, rms, ssim, two_half_steps
 from engine.training.noise import add_noise, log_uniform, save_like_a_camera
@@ -59,7 +60,10 @@ def _synthetic(photo: np.ndarray, rng: np.random.Generator, size: int) -> Sample
 
 def _real(pair: Sample, rng: np.random.Generator, size: int) -> Sample:
     noisy, clean = random_patch([pair.noisy, pair.clean], size, rng)
-    return Sample(noisy, clean, pair.gain)
+    # The pairs' camera crushes its blacks and keeps strong colour, and others do not.
+    black = np.float32(rng.uniform(0, 0.25) * clean.mean() * (rng.random() < 0.5))
+    vividness = min(rng.uniform(0.5, 1.5), 1)
+    return Sample(*(saturate(patch + black, vividness) for patch in (noisy, clean)), pair.gain)
 
 
 class CrfrTask:

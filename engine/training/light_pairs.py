@@ -23,21 +23,31 @@ def _shrink(picture: np.ndarray) -> np.ndarray:
 
 
 def _darken(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    linear = (0.02 * picture + picture**2.3) * 2 ** -rng.uniform(1, 7)
+    linear = (0.02 * picture + picture**2.3) * 2 ** -rng.uniform(1, 4.5)
     return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
 
+def _vividness(picture: np.ndarray) -> float:
+    """How much its colours differ from each other, for its brightness. A cast hardly counts."""
+    sample = picture[::4, ::4].reshape(-1, 3)
+    return float((sample - sample.mean(1, keepdims=True)).std(0).mean() / (sample.mean() + 1e-6) + 1e-3)
+
+
+def _balance(picture: np.ndarray) -> np.ndarray:
+    means = picture[::4, ::4].mean((0, 1))
+    return means / (means.mean() + 1e-6)
+
+
 def _other_camera(dark: np.ndarray, bright: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Cameras differ in the colour, contrast and black of a dark shot. Taught on one, CRFI drains others."""
+    """Cameras differ in the colour, contrast and black of a dark shot, and CRFI must serve them all."""
     dark, mean = np.ascontiguousarray(dark, np.float32), dark.mean()
-    kind = rng.random()
-    if kind < 0.4:  # toward one that keeps every colour as it is in normal light
-        faithful = bright * (bright.max(2, keepdims=True) + 1e-3) ** np.float32(rng.uniform(0, 0.7))
-        dark = dark + np.float32(rng.uniform(0.2, 0.9)) * (faithful * mean / (faithful.mean() + 1e-6) - dark)
-    elif kind < 0.8:
-        dark = saturate(dark, log_uniform(rng, 0.45, 1))
-    if rng.random() < 0.6:
-        dark = (dark + np.float32(rng.uniform(0, 0.12)) * mean) ** np.float32(log_uniform(rng, 0.75, 1.1))
+    if rng.random() < 0.7:
+        dark = (dark + np.float32(rng.uniform(0, 0.25)) * mean) ** np.float32(log_uniform(rng, 0.8, 1.15))
+    if rng.random() < 0.8:  # one that keeps colours about as vivid as they are in normal light
+        dark = saturate(dark, min(_vividness(bright) / _vividness(dark) * log_uniform(rng, 0.85, 1.3), 1))
+    if rng.random() < 0.6:  # with less of its cast, so that a cast is read from the picture, not recalled
+        cast = _balance(dark) - _balance(bright)
+        dark = np.maximum(dark - np.float32(rng.uniform(0.3, 1.1)) * cast * dark.mean(), 0)
     return dark * (mean * log_uniform(rng, 0.85, 1.18) / (dark.mean() + 1e-6))
 
 
@@ -64,7 +74,7 @@ class LightPairs:
         if self._photos and kind > 1 - DARKENED_SHARE:
             (bright,) = random_view([pick(self._photos, rng)], rng, 0.7)
             return [_darken(bright, rng), bright]
-        dark, bright = random_view(pick(self._pairs, rng), rng, 0.8)
+        dark, bright = random_view(pick(self._pairs, rng), rng, 0.88)
         return [_other_camera(dark, bright, rng), bright]
 
     def _stack(self, pairs: list[list[np.ndarray]]) -> tuple[Tensor, Tensor]:

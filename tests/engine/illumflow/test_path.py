@@ -62,9 +62,11 @@ def test_darkening_a_raw_brings_back_what_lay_above_white(developer):
 
 def test_a_dark_photo_is_lit_and_a_night_scene_is_not(developer):
     dark = darkened(portrait(), 0.12)
-    night = dark.copy()
-    night[20:32, 20:32] = 255
-    assert developer.open(Photo(dark)).suggested_t == 1
+    with_lamp, night = dark.copy(), dark.copy()
+    moonlit = np.full_like(dark, (10, 14, 26))
+    with_lamp[20:30, 20:30] = night[20:45, 20:45] = moonlit[20:30, 20:30] = 255
+    assert developer.open(Photo(dark)).suggested_t == developer.open(Photo(with_lamp)).suggested_t == 1
+    assert developer.open(Photo(moonlit)).suggested_t == 0
     assert developer.open(Photo(portrait())).suggested_t == 0
     assert developer.develop(Photo(dark), Edit()).mean() > 80
     assert stops(night, developer.develop(Photo(night), Edit())) < 1
@@ -89,3 +91,9 @@ def test_an_even_sky_gets_no_halo_beside_its_subject(developer, sky, t):
     pixels[:200] = sky
     column = developer.develop(Photo(pixels), Edit(t=t, amount=0))[:196].mean((1, 2))
     assert np.ptp(column) < 5
+
+
+@pytest.mark.parametrize("colour", [(20, 90, 255), (250, 30, 30)])
+def test_the_slider_is_not_dead_on_a_vivid_colour(developer, colour):
+    pixels = np.full((64, 64, 3), colour, np.uint8)
+    assert stops(pixels, developer.develop(Photo(pixels), Edit(t=1, amount=0))) > 0.7
