@@ -38,7 +38,8 @@ def fill_light(before: Tensor, after: Tensor, stops: float) -> Tensor:
     """
     light = brightest(before)  # by luma, a vivid red would count as shade
     sky, shadow = smoothstep(light, 0.55, 0.75).mean(), smoothstep(light, 0.38, 0.24).mean()
-    backlit = float(smoothstep(sky, 0.14, 0.3) * smoothstep(shadow, 0.22, 0.38))
+    little_between = smoothstep(sky + shadow, 0.7, 0.85)
+    backlit = float(smoothstep(sky, 0.14, 0.3) * smoothstep(shadow, 0.22, 0.38) * little_between)
     wanted = backlit * stops - max(stops_between(before, after), 0)
     if wanted <= 0:
         return torch.zeros_like(light)

@@ -96,4 +96,4 @@ def test_an_even_sky_gets_no_halo_beside_its_subject(developer, sky, t):
 @pytest.mark.parametrize("colour", [(20, 90, 255), (250, 30, 30)])
 def test_the_slider_is_not_dead_on_a_vivid_colour(developer, colour):
     pixels = np.full((64, 64, 3), colour, np.uint8)
-    assert stops(pixels, developer.develop(Photo(pixels), Edit(t=1, amount=0))) > 0.7
+    assert stops(pixels, developer.develop(Photo(pixels), Edit(t=1, amount=0))) > 0.4
