@@ -27,6 +27,7 @@ from engine.fusion.stops import FURTHEST_STOP
 from engine.illumflow.stops import MEASURED
 from engine.photo import Photo
 from engine.thumbnails import LUMA
+from tests.benchmarks.stopwatch import run_timed
 from tests.support.brackets import (
     CPU,
     plain_fmmef,
@@ -49,14 +50,6 @@ NEUTRAL_OPTIONS = ("--t", "0", "--amount", "0", "--denoise", "0")
 BACKLIT = ("dicm_04", "dicm_07", "dicm_10", "dicm_33", "dicm_36", "dicm_42", "dicm_65", "lime_4")
 LARGE = SHARED / "files/jpeg/camera_sony_a6400.JPG"
 RUNS = 5
-# In a small process of its own, because a child starts with its parent's peak memory.
-STOPWATCH = """
-import resource, subprocess, sys, time
-started = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e9)
-"""
 developer = cache(lambda: Developer("cpu"))
 
 
@@ -180,12 +173,6 @@ def backlit():
                 f"{part} level {level:.0f} to {new_level:.0f}, contrast x{new_contrast / contrast:.2f}"
             )
         print(f"{name:8}", "; ".join(said))
-
-
-def run_timed(command):
-    """Wall seconds, CPU seconds and peak gigabytes."""
-    said = subprocess.check_output([sys.executable, "-c", STOPWATCH, *command], stderr=subprocess.DEVNULL)
-    return [float(figure) for figure in said.split()]
 
 
 def timing():
