@@ -49,7 +49,7 @@ DATA = SHARED / "data"
 NEUTRAL_OPTIONS = ("--t", "0", "--amount", "0", "--denoise", "0")
 BACKLIT = ("dicm_04", "dicm_07", "dicm_10", "dicm_33", "dicm_36", "dicm_42", "dicm_65", "lime_4")
 LARGE = SHARED / "files/jpeg/camera_sony_a6400.JPG"
-RUNS = 5
+RUNS = 3
 developer = cache(lambda: Developer("cpu"))
 
 
