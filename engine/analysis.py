@@ -25,7 +25,7 @@ class Analysis:
 
     @cached_property
     def path(self) -> LightPath:
-        return LightPath(self.sketch, self._models.tdn, self._models.crfi)
+        return LightPath(self.sketch, self._models.tdn, self._models.crfi, self.suggested_t)
 
     @cached_property
     def suggested_t(self) -> float:

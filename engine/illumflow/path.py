@@ -17,6 +17,7 @@ from engine.sketch import Sketch
 from engine.thumbnails import brightest, colourfulness, guide_for, to_grid
 
 UNIT_STOPS = 1.5  # of each unit of t outside 0..1, and the least from 0 to 1
+NIGHT_STOPS = 2.75  # about the most from 0 to 1, for a photo that is meant to be dark
 UNIT_SHIFTS = (0.25, 1.3)  # what a unit may take: less would be dead, and more only fights the shoulder
 _LAST_SHIFT = 0.85  # by t = 2 the small copy may have no shadows left to measure, though the photo has
 _KNOTS = (-2.0, -1.0, 0.0, 1.0, 2.0)
@@ -33,17 +34,20 @@ def _solve(stops_at: Callable[[float], float], stops: float, low: float, high: f
 class LightPath:
     """CRFI says where t = 1 lies. At its pace −1 would be black, so the other units are measured out."""
 
-    def __init__(self, sketch: Sketch, tdn: TDN, crfi: CRFI) -> None:
+    def __init__(self, sketch: Sketch, tdn: TDN, crfi: CRFI, suggested_t: float) -> None:
         self._sketch = sketch
         grid, working = to_grid(sketch.shown), sketch.working
         illumination = tdn(grid)
         condition = crfi.condition(sketch.shown, illumination)
-        self.cast = grid.new_tensor(NO_CAST).lerp(crfi.cast(condition)[0], colourfulness(sketch.shown))
+        # CRFI learnt on underexposed rooms. Left to it, a night sky turns green and its lights burn out.
+        underexposed = min(max(4 * suggested_t, 0), 1)
+        mended = underexposed * colourfulness(sketch.shown)
+        self.cast = grid.new_tensor(NO_CAST).lerp(crfi.cast(condition)[0], mended)
         self.illumination = illumination_fit(illumination, grid)
         self.velocity = velocity_fit(crfi.integrate(condition), guide_for(to_grid(working), sketch.pivot))
         self._level = self.illumination.at(brightest(sketch.shown))[:, 0]
         self._speeds = self.velocity.at(guide_for(working, sketch.pivot))[:, 0]
-        self._keep_moving()
+        self._set_first_unit(underexposed)
         self.shifts = self.measure_out(lambda picture: picture)
 
     def travel(self, t: float, shifts: np.ndarray) -> tuple[float, float]:
@@ -73,10 +77,14 @@ class LightPath:
         )
         return torch.stack(list(through_film(TORCH, lit, self._sketch.film) if scene_linear else lit), 1)
 
-    def _keep_moving(self) -> None:
+    def _set_first_unit(self, underexposed: float) -> None:
         shown = self._sketch.shown
         learnt = relight(TORCH, shown.unbind(1), self._level, self._speed(), self.cast, False)
         normal = stops_between(shown, torch.stack(list(learnt), 1))
+        if normal > NIGHT_STOPS:
+            share = underexposed + (1 - underexposed) * NIGHT_STOPS / normal
+            self.velocity = LocalFit(*(share * part for part in self.velocity))
+            self._speeds, normal = share * self._speeds, share * normal
         # On a well-lit photo the flow stands still; on a RAW it saw the film curve's side of the light.
         if normal < UNIT_STOPS or self._sketch.scene_linear:
             extra = _solve(

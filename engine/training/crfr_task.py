@@ -63,7 +63,7 @@ def _real(pair: Sample, rng: np.random.Generator, size: int) -> Sample:
     # The pairs' camera crushes its blacks and keeps strong colour, and others do not.
     black = np.float32(rng.uniform(0, 0.25) * clean.mean() * (rng.random() < 0.5))
     vividness = min(rng.uniform(0.5, 1.5), 1)
-    return Sample(*(saturate(patch + black, vividness) for patch in (noisy, clean)), pair.gain)
+    return Sample(saturate(noisy + black, vividness), saturate(clean + black, vividness), pair.gain)
 
 
 class CrfrTask:

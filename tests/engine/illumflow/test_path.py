@@ -97,3 +97,11 @@ def test_an_even_sky_gets_no_halo_beside_its_subject(developer, sky, t):
 def test_the_slider_is_not_dead_on_a_vivid_colour(developer, colour):
     pixels = np.full((64, 64, 3), colour, np.uint8)
     assert stops(pixels, developer.develop(Photo(pixels), Edit(t=1, amount=0))) > 0.4
+
+
+def test_a_night_sky_stays_dark_and_untinted_at_t_1(developer):
+    night = np.full((150, 200, 3), 4, np.uint8)
+    night[100:, :100] = portrait(100, 50)
+    sky = developer.develop(Photo(night), Edit(t=1, amount=0))[:80].mean((0, 1))
+    assert 6 < sky.mean() < 40
+    assert np.ptp(sky) < 1
