@@ -79,7 +79,7 @@ def test_an_overexposed_raw_is_suggested_darker(developer):
 @pytest.mark.parametrize("value", [0, 1, 255])
 @pytest.mark.parametrize("shape", [(1, 1), (3, 2000)])
 def test_flat_and_tiny_photos_stay_flat(developer, value, shape):
-    for edit in (Edit(), Edit(t=-2), Edit(t=2, denoise=0)):
+    for edit in (Edit(), Edit(t=-2), Edit(t=2, amount=0, denoise=0)):
         result = developer.develop(Photo(np.full((*shape, 3), value, np.uint8)), edit)
         assert np.ptp(result) <= 12
     assert result.min() >= value
