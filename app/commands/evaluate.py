@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from statistics import fmean
 
+from app.commands.batching import say
 from app.commands.options import UsageError, add_device_option, add_edit_options, apply_edit_options
 from engine.edit import Edit
 from engine.training.recipe import TrainingError
@@ -46,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
 
     for result in results:
         if result.failure:
-            print(f"{result.path}: {result.failure}", file=sys.stderr)
+            say(result.path, result.failure)
     rows = [(result.path.name, result.figures) for result in results if result.figures]
     if rows:
         names = list(rows[0][1])

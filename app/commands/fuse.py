@@ -27,16 +27,18 @@ def _fuse_one(args: argparse.Namespace) -> int:
     options = output_options(args)
     check_folder(args.output.parent)
     found = _find_frames(args)
+
+    from engine.fusion.sets import without_fusions
+
+    frames = without_fusions(found.photos)
     try:
-        check_frame_count(len(found.photos))
+        check_frame_count(len(frames))
     except ValueError as error:
-        raise UsageError(
-            f"{error}; --sets finds the brackets in a shoot" if found.photos[1:] else error
-        ) from error
+        raise UsageError(f"{error}; --sets finds the brackets in a shoot" if frames[1:] else error) from error
 
     from engine.fusion.jobs import fusion_job
 
-    job = fusion_job(found.photos, file_name=args.output.name, align=args.align, deghost=args.deghost)
+    job = fusion_job(frames, file_name=args.output.name, align=args.align, deghost=args.deghost)
     [outcome] = write(args, [job], args.output.parent, options)
     if outcome.output and outcome.output.name != args.output.name:
         say(args.output, f"that name is taken, so the fusion is {outcome.output.name}")
@@ -70,10 +72,9 @@ def _fuse_sets(args: argparse.Namespace) -> int:
 def _find_frames(args: argparse.Namespace) -> Found:
     """Exports are not passed over, since a synthetic bracket's frames are exports."""
     from engine.files.scan import paired
-    from engine.fusion.sets import without_fusions
 
     found = find(args, None)
-    return replace(found, photos=without_fusions(paired(found.photos, args.prefer_jpeg)))
+    return replace(found, photos=paired(found.photos, args.prefer_jpeg))
 
 
 def _take_format_from_file(args: argparse.Namespace) -> None:

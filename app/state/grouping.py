@@ -7,7 +7,7 @@ from functools import partial
 from app.state.entry import Entry
 from app.state.events import Event
 from app.state.workers import Job, Workers
-from engine.fusion.stops import FEWEST_FRAMES, MOST_FRAMES
+from engine.fusion.stops import can_fuse
 
 Found = tuple[list[list[Entry]], list[Entry], dict[Entry, str]]
 
@@ -28,7 +28,7 @@ class Grouping:
         return [entry for entry in self._order if entry not in grouped]
 
     def can_group(self, entries: Sequence[Entry]) -> bool:
-        return FEWEST_FRAMES <= len(entries) <= MOST_FRAMES
+        return can_fuse(len(entries))
 
     def group(self, entries: Sequence[Entry]) -> None:
         """Takes them from wherever they are, which splits a set or joins two."""

@@ -19,7 +19,7 @@ from app.window.controls import plain_tip
 from app.window.export_dialog import ExportDialog
 from app.window.sets_dialog import SetsDialog
 from engine.edit import REJECTED
-from engine.fusion.stops import FEWEST_FRAMES, MOST_FRAMES
+from engine.fusion.stops import can_fuse
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QMainWindow
@@ -121,7 +121,7 @@ def _fusion_commands(window: QMainWindow, session: Session) -> dict[str, Command
             "Fuse selection",
             "H",
             lambda: session.exporter.start(FusionOrder([shoot.selection])),
-            lambda: can_write() and FEWEST_FRAMES <= len(shoot.selected) <= MOST_FRAMES,
+            lambda: can_write() and can_fuse(len(shoot.selected)),
         ),
         "fuse_sets": Command(
             "Find and fuse brackets…", "Shift+H", lambda: SetsDialog(window, session).open(), can_write

@@ -7,8 +7,12 @@ FEWEST_FRAMES, MOST_FRAMES = 2, 15
 WRITTEN = ("frames", "fusion", "both")
 
 
+def can_fuse(count: int) -> bool:
+    return FEWEST_FRAMES <= count <= MOST_FRAMES
+
+
 def check_frame_count(count: int) -> None:
-    if not FEWEST_FRAMES <= count <= MOST_FRAMES:
+    if not can_fuse(count):
         raise ValueError(f"a fusion takes {FEWEST_FRAMES} to {MOST_FRAMES} frames, not {count}")
 
 

@@ -5,6 +5,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from engine.files.colour import linear_to_srgb
 from engine.training.batches import as_float, pick, random_view, small_copy, stack
 from engine.training.damage import saturate
 from engine.training.folders import load_brackets, load_pairs, load_photos
@@ -23,8 +24,7 @@ def _shrink(picture: np.ndarray) -> np.ndarray:
 
 
 def _darken(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    linear = (0.02 * picture + picture**2.3) * 2 ** -rng.uniform(1, 4.5)
-    return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    return linear_to_srgb((0.02 * picture + picture**2.3) * 2 ** -rng.uniform(1, 4.5))
 
 
 def _vividness(picture: np.ndarray) -> float:

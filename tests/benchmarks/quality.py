@@ -16,7 +16,7 @@ from engine.edit import Edit
 from engine.photo import Photo
 from engine.render.view import fit_within
 from engine.training.folders import photos_in, read_picture
-from tests.engine.pictures import stops
+from tests.support.brackets import stops
 
 FULL_WELLS = {"light": 1500, "medium": 400, "heavy": 100}  # electrons at white
 

@@ -2,12 +2,9 @@
 
 import cv2
 import numpy as np
-import torch
 from skimage import data
 
-from engine.illumflow.stops import stops_between
 from engine.photo import CURVE_POINTS, Encoding, Photo
-from engine.training.batches import as_float, stack
 
 RAMP = np.linspace(0, 1, CURVE_POINTS, dtype=np.float32)
 WIDE = np.array([[1.22, -0.22, 0], [-0.04, 1.04, 0], [-0.02, -0.08, 1.1]], np.float32)
@@ -40,7 +37,3 @@ def as_wide_gamut(pixels):
 
 def difference(a, b):
     return np.abs(a.astype(int) - b)
-
-
-def stops(before, after):
-    return stops_between(*stack([as_float(before), as_float(after)], torch.device("cpu")))

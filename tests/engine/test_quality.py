@@ -7,7 +7,7 @@ import pytest
 from engine.edit import NEUTRAL, Edit
 from engine.files.read import read_photo
 from engine.training.folders import pair_paths
-from tests.engine.pictures import stops
+from tests.support.brackets import stops
 from tests.support.shared import shared
 
 

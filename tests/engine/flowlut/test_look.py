@@ -11,7 +11,8 @@ from engine.flowlut.priors import PRIORS
 from engine.photo import Photo
 from engine.render.look import add_table
 from engine.render.ops import TORCH
-from tests.engine.pictures import darkened, difference, portrait, stops
+from tests.engine.pictures import darkened, difference, portrait
+from tests.support.brackets import stops
 
 
 def washed_out(pixels):

@@ -10,7 +10,8 @@ from engine.edit import Edit
 from engine.photo import Photo
 from engine.render.light import NO_CAST, relight
 from engine.render.ops import TORCH
-from tests.engine.pictures import as_raw, darkened, portrait, stops
+from tests.engine.pictures import as_raw, darkened, portrait
+from tests.support.brackets import stops
 
 PHOTOS = {
     "finished": lambda: Photo(portrait()),
