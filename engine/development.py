@@ -15,6 +15,7 @@ from engine.photo import OutputSpace, Photo
 from engine.planning import make_plan
 from engine.render.geometry import frame_of
 from engine.render.halide_render import render_halide
+from engine.render.plan import Plan
 from engine.render.planes import Plane
 from engine.render.sampling import Sampler, shrink_photo
 from engine.render.torch_render import render_torch
@@ -109,6 +110,12 @@ class Development:
         if alpha.dtype != picture.dtype:
             alpha = (alpha * np.float32(257 if bits == 16 else 1 / 257)).round().astype(picture.dtype)
         return np.dstack([picture, alpha])
+
+    def plan(self, edit: Edit) -> Plan:
+        """The tables and maps that the edit amounts to, over the uncropped photo, for 16-bit sRGB."""
+        edit = self.resolve(edit)
+        fusion = self._fusion.maps(edit) if edit.fusion else None
+        return make_plan(self._analysis, self.photo.encoding, edit, None, 16, fusion)
 
     def is_settled(self, edit: Edit, *, size: Size | None = None, region: Region | None = None) -> bool:
         """Whether a draft would be the final picture."""

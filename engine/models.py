@@ -11,6 +11,7 @@ from engine.flowlut.model import FlowLUT
 from engine.illumflow.crfi import CRFI
 from engine.illumflow.crfr import CRFR
 from engine.illumflow.tdn import TDN
+from engine.styles import style_path
 from engine.weights import Network, load_weights
 
 
@@ -39,12 +40,12 @@ class Models:
 
     def style(self, name: str) -> FlowLUT:
         if name not in self._styles:
-            self._styles[name] = self._load(FlowLUT(), name)
+            self._styles[name] = load_weights(FlowLUT(), style_path(name)).to(self.device)
         return self._styles[name]
 
     def fingerprint(self, style: str) -> str:
         """Changes whenever any weight that a photo in this style depends on does."""
-        return _digest(*(self._path(name) for name in ("tdn", "crfi", "crfr", style)))
+        return _digest(*(self._path(name) for name in ("tdn", "crfi", "crfr")), style_path(style))
 
     def _path(self, name: str) -> Path:
         return self._folder / f"{name}.safetensors"

@@ -8,6 +8,7 @@ from torch import Tensor
 from engine.analysis import Analysis
 from engine.edit import Edit
 from engine.flowlut.priors import lattice
+from engine.luts.grading import grade_of
 from engine.photo import Encoding, OutputSpace
 from engine.render.light import NO_CAST
 from engine.render.look import LUT_SIZE
@@ -54,6 +55,7 @@ def make_plan(
         look = analysis.look(edit.style)
         maps[4:] = edit.amount * torch.cat(look.lifts[-1], 1)[0]
         table = table + edit.amount * look.changes[0].permute(1, 2, 3, 0).cpu()
+    grade = grade_of(edit)
     tables = Tables(
         curve=encoding.curve if encoding else _UNUSED,
         matrix=encoding.matrix if encoding else _UNUSED,
@@ -65,10 +67,14 @@ def make_plan(
         cast=cast,
         film=FILM,
         changes=adjust_colours(table, edit) - _IDENTITY,
+        grade=_UNUSED if grade is None else grade,
+        grade_size=_UNUSED if grade is None else len(grade),
         output_matrix=space.matrix if space else _UNUSED,
         output_gamma=space.gamma if space and space.gamma else _UNUSED,
     )
     plain_gamma, fused = bool(space and space.gamma), fusion is not None
-    variant = Variant(encoding is not None, scene_linear, space is not None, plain_gamma, bits, fused)
+    variant = Variant(
+        encoding is not None, scene_linear, space is not None, plain_gamma, bits, fused, grade is not None
+    )
     maps = maps if fusion is None else torch.cat([maps, fusion])
     return Plan(variant, Tables(*map(_flat, tables)), maps.numpy())

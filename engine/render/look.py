@@ -3,21 +3,25 @@
 from engine.render.ops import Colour, Ops, Value
 
 LUT_SIZE = 33
-_RED, _GREEN, _BLUE = 3, 3 * LUT_SIZE, 3 * LUT_SIZE**2  # strides in a flat (blue, green, red, channel) table
 
 
-def add_table(ops: Ops, colour: Colour, changes: Value) -> Colour:
+def add_table(ops: Ops, colour: Colour, changes: Value, size: Value = LUT_SIZE) -> Colour:
     """Tetrahedral interpolation. Outside 0..1, a colour gets the change of the nearest one inside."""
-    places = [ops.clamp(value, 0.0, 1.0) * (LUT_SIZE - 1) for value in colour]
-    cells = [ops.whole(ops.least(place, LUT_SIZE - 2.0)) for place in places]
+    red_step, green_step, blue_step = (
+        3,
+        3 * size,
+        3 * size * size,
+    )  # in a flat (blue, green, red, channel) table
+    places = [ops.clamp(value, 0.0, 1.0) * (size - 1.0) for value in colour]
+    cells = [ops.whole(ops.least(place, size - 2.0)) for place in places]
     red, green, blue = (place - cell for place, cell in zip(places, cells, strict=True))
     high, low = ops.most(ops.most(red, green), blue), ops.least(ops.least(red, green), blue)
     middle = red + green + blue - high - low
 
-    first = cells[0] * _RED + cells[1] * _GREEN + cells[2] * _BLUE
-    last = first + (_RED + _GREEN + _BLUE)
-    second = first + ops.where(red >= high, _RED, ops.where(green >= high, _GREEN, _BLUE))
-    third = last - ops.where(blue <= low, _BLUE, ops.where(green <= low, _GREEN, _RED))
+    first = cells[0] * red_step + cells[1] * green_step + cells[2] * blue_step
+    last = first + (red_step + green_step + blue_step)
+    second = first + ops.where(red >= high, red_step, ops.where(green >= high, green_step, blue_step))
+    third = last - ops.where(blue <= low, blue_step, ops.where(green <= low, green_step, red_step))
     corners = ((first, 1.0 - high), (second, high - middle), (third, middle - low), (last, low))
     return [
         sum((weight * ops.fetch(changes, index + channel) for index, weight in corners), value)

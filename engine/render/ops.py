@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 
 Value = Any  # a torch tensor or a Halide expression
@@ -22,6 +23,18 @@ class Ops(NamedTuple):
     fetch: Callable[[Value, Value], Value]  # from a flat table, by an index that lies inside it
 
 
+NUMPY = Ops(
+    least=np.minimum,
+    most=np.maximum,
+    clamp=np.clip,
+    where=np.where,
+    absolute=np.abs,
+    sqrt=np.sqrt,
+    exp=np.exp,
+    power=np.power,
+    whole=lambda value: value.astype(np.int32),
+    fetch=np.take,
+)
 TORCH = Ops(
     least=torch.clamp_max,
     most=torch.clamp_min,

@@ -35,6 +35,8 @@ def shade(
         colour = through_film(ops, colour, tables.film)
     colour = add_table(ops, colour, tables.changes)
     colour = [bend(ops, value, maps[4 + c] * guide + maps[7 + c]) for c, value in enumerate(colour)]
+    if variant.graded:
+        colour = add_table(ops, colour, tables.grade, ops.whole(tables.grade_size[0]))
     if variant.converted:
         gamma = tables.output_gamma[0] if variant.plain_gamma else None
         colour = to_output(ops, colour, tables.output_matrix, gamma)

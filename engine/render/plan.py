@@ -21,6 +21,8 @@ class Tables(NamedTuple):
     cast: Value
     film: Value
     changes: Value  # the LUT less the identity
+    grade: Value  # the same of the user's LUT
+    grade_size: Value  # its side
     output_matrix: Value
     output_gamma: Value
 
@@ -34,6 +36,7 @@ class Variant(NamedTuple):
     plain_gamma: bool  # and has a power curve
     bits: int
     fused: bool = False  # one-photo fusion's maps follow the others
+    graded: bool = False  # there is a user's LUT
 
     @property
     def map_count(self) -> int:

@@ -1,0 +1,1 @@
+"""Exchanging looks with other programs, as .cube files."""
