@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="of scenes to set aside (0.1)",
     )
     parser.add_argument("--without", choices=ABLATIONS, nargs="+", default=[], help="parts to leave out")
+    parser.add_argument("--start", type=Path, metavar="FILE.safetensors", help="weights to go on from")
     add_device_option(parser)
 
 
@@ -50,6 +51,7 @@ def run(args: argparse.Namespace) -> int:
         seed=args.seed,
         validation=args.validation,
         without=tuple(args.without),
+        start=args.start,
     )
     try:
         figures = run_recipe(recipe, args.output, choose_device(args.device))

@@ -22,14 +22,17 @@ def _conv(inputs: int, outputs: int) -> nn.Conv2d:
 
 
 class CRFR(nn.Module):
-    """A three-level U-Net that starts at half size, so that 24 MP takes seconds on a CPU."""
+    """A three-level U-Net that starts at half size, so that 24 MP takes seconds on a CPU.
 
-    def __init__(self) -> None:
+    The `quick` one does half the work, which is enough for a photo that needs little brightening.
+    """
+
+    def __init__(self, quick: bool = False) -> None:
         super().__init__()
-        fine, middle, coarse = 32, 48, 64
+        fine, middle, coarse = (24, 32, 48) if quick else (32, 48, 64)
         self.stem = _conv(16, fine)
         self.time = nn.Linear(2, middle, bias=False)
-        self.encode_fine, self.decode_fine = _conv(fine, fine), _conv(fine, fine)
+        self.encode_fine, self.decode_fine = None if quick else _conv(fine, fine), _conv(fine, fine)
         self.encode_middle, self.decode_middle = _conv(middle, middle), _conv(middle, middle)
         self.core = nn.Sequential(_conv(coarse, coarse), nn.ReLU(), _conv(coarse, coarse))
         self.to_middle, self.to_coarse = nn.Conv2d(fine, middle, 2, 2), nn.Conv2d(middle, coarse, 2, 2)
@@ -48,7 +51,7 @@ class CRFR(nn.Module):
 
     def _unet(self, x: Tensor, times: Tensor) -> Tensor:
         x = self.stem(x.contiguous(memory_format=torch.channels_last))
-        fine = x + self.encode_fine(x.relu())
+        fine = x + self.encode_fine(x.relu()) if self.encode_fine else x
         x = self.to_middle(fine) + self.time(times)[..., None, None]
         middle = x + self.encode_middle(x.relu())
         x = self.to_coarse(middle.relu())

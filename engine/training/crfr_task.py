@@ -18,7 +18,17 @@ from engine.training.recipe import Recipe
 from engine.training.times import draw_times
 
 BATCH, PATCH = 12, 80
-REAL_SHARE, CLEAN_SHARE, DARKENED_SHARE = 0.5, 0.15, 0.3
+CLEAN_SHARE = 0.12
+
+
+class Diet(NamedTuple):
+    real_share: float
+    darkened_share: float  # of the synthetic samples
+    deepest_gain: float
+    structure: float  # the weight of SSIM, which keeps texture at some cost in PSNR
+
+
+DIETS = {"crfr": Diet(0.75, 0.9, 12, 2), "crfr-quick": Diet(0.1, 0.15, 3, 0.7)}
 
 
 class Sample(NamedTuple):
@@ -50,11 +60,11 @@ def dim_to_match(dark: np.ndarray, bright: np.ndarray) -> Sample:
     return Sample(dark, clean.astype(np.float16), float((high.mean() + 1e-3) / (low.mean() + 1e-3)))
 
 
-def _synthetic(photo: np.ndarray, rng: np.random.Generator, size: int) -> Sample:
+def _synthetic(photo: np.ndarray, rng: np.random.Generator, size: int, diet: Diet) -> Sample:
     (clean,) = random_patch([photo], size, rng)
     if rng.random() < CLEAN_SHARE:
         return Sample(clean, clean, 1.0)
-    gain = log_uniform(rng, 1.5, 12) if rng.random() < DARKENED_SHARE else 1.0
+    gain = log_uniform(rng, 1.5, diet.deepest_gain) if rng.random() < diet.darkened_share else 1.0
     return Sample(save_like_a_camera(add_noise(clean, rng) / gain, rng), clean / gain, gain)
 
 
@@ -70,7 +80,7 @@ class CrfrTask:
     learning_rate, weight_decay = 2e-3, 0.01
 
     def __init__(self, recipe: Recipe, device: torch.device) -> None:
-        self._device = device
+        self._device, self._quick, self._diet = device, recipe.model == "crfr-quick", DIETS[recipe.model]
         self._shortcuts = 0 if "consistency" in recipe.without else 1
         pairs, photos = load_pairs(recipe), load_photos(recipe)
         self._pairs = [[dim_to_match(*pair) for pair in folder] for folder in pairs.training]
@@ -78,11 +88,11 @@ class CrfrTask:
         rng = np.random.default_rng(0)
         self._aside = {
             "real": [_real(dim_to_match(*pair), rng, 192) for pair in pairs.aside],
-            "synthetic": [_synthetic(photo, rng, 128) for photo in photos.aside[:60]],
+            "synthetic": [_synthetic(photo, rng, 128, self._diet) for photo in photos.aside[:60]],
         }
 
     def network(self) -> CRFR:
-        return CRFR()
+        return CRFR(self._quick)
 
     def loss(self, network: CRFR, rng: np.random.Generator, progress: float) -> Tensor:
         noisy, clean, gain = self._tensors([self._draw(rng) for _ in range(BATCH)])
@@ -93,7 +103,7 @@ class CrfrTask:
             target[:n] = two_half_steps(network, state[:n], t[:n], d[:n])
         velocity = network(state, t, d)
         content = 1 - ssim(gain * (state + (1 - along) * velocity), gain * clean)
-        return (3 * rms(gain * (velocity - target)) + content).mean()
+        return (3 * rms(gain * (velocity - target)) + self._diet.structure * content).mean()
 
     def validate(self, network: CRFR) -> dict[str, float]:
         figures = {}
@@ -106,9 +116,9 @@ class CrfrTask:
         return figures
 
     def _draw(self, rng: np.random.Generator) -> Sample:
-        if not self._photos or rng.random() < REAL_SHARE:
+        if not self._photos or rng.random() < self._diet.real_share:
             return _real(pick(self._pairs, rng), rng, PATCH)
-        return _synthetic(pick(self._photos, rng), rng, PATCH)
+        return _synthetic(pick(self._photos, rng), rng, PATCH, self._diet)
 
     def _tensors(self, samples: list[Sample]) -> tuple[Tensor, Tensor, Tensor]:
         noisy, clean, gain = zip(*samples, strict=True)

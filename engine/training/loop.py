@@ -7,6 +7,8 @@ from typing import Any, Protocol
 
 import numpy as np
 import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 from tqdm import tqdm
@@ -16,6 +18,7 @@ from engine.weights import serialise_weights
 
 CHECKPOINT_EVERY = 250
 WARM_UP = 100
+GENTLER = 0.4  # of the learning rate, for weights that are trained already
 
 
 class Task(Protocol):
@@ -36,6 +39,8 @@ def train(task: Task, recipe: Recipe, output: Path, device: torch.device) -> dic
     """Write a running average of the weights to `output`, and return its last validation figures."""
     torch.manual_seed(recipe.seed)
     network = task.network().to(device)
+    if recipe.start:
+        _start_from(recipe.start, network)
     average = task.network().to(device).eval().requires_grad_(False)
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.99), weight_decay=task.weight_decay)
     parts: dict[str, Any] = {"network": network, "average": average, "optimiser": optimiser}
@@ -46,7 +51,7 @@ def train(task: Task, recipe: Recipe, output: Path, device: torch.device) -> dic
     for step in bar:
         progress = step / recipe.steps
         rate = task.learning_rate * min((step + 1) / WARM_UP, 1) * (1 + math.cos(math.pi * progress)) / 2
-        optimiser.param_groups[0]["lr"] = rate
+        optimiser.param_groups[0]["lr"] = rate * (GENTLER if recipe.start else 1)
         optimiser.zero_grad()
         # Each step has its own generator, so that a resumed run sees the batches it would have seen.
         task.loss(network, np.random.default_rng([recipe.seed, step]), progress).backward()
@@ -65,6 +70,13 @@ def train(task: Task, recipe: Recipe, output: Path, device: torch.device) -> dic
             torch.save({"recipe": recipe.describe(), "done": step + 1, "figures": figures, **state}, buffer)
             _replace(checkpoint, buffer.getvalue())
     return figures
+
+
+def _start_from(path: Path, network: nn.Module) -> None:
+    try:
+        network.load_state_dict(load_file(path))
+    except (RuntimeError, SafetensorError) as error:
+        raise TrainingError(f"{path} does not hold weights of this model") from error
 
 
 def _resume(checkpoint: Path, recipe: Recipe, parts: dict[str, Any]) -> tuple[int, dict[str, float]]:

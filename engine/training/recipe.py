@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-DEFAULT_STEPS = {"flowlut": 6000, "tdn": 1000, "crfi": 18000, "crfr": 40000}
+DEFAULT_STEPS = {"flowlut": 6000, "tdn": 1000, "crfi": 18000, "crfr": 40000, "crfr-quick": 36000}
 ABLATIONS = ("flow", "priors", "lpips", "slimming", "consistency")
 
 
@@ -22,6 +22,7 @@ class Recipe:
     seed: int = 0
     validation: float = 0.1  # share of scenes set aside
     without: tuple[str, ...] = ()
+    start: Path | None = None  # weights to go on from
 
     def describe(self) -> str:
         """As JSON, for the weight file. Folders keep only their last two names, since weights get shared."""

@@ -17,6 +17,7 @@ TASKS: dict[str, Callable[[Recipe, torch.device], Task]] = {
     "tdn": TdnTask,
     "crfi": CrfiTask,
     "crfr": CrfrTask,
+    "crfr-quick": CrfrTask,
 }
 
 
