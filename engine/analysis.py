@@ -3,36 +3,36 @@
 from functools import cached_property, partial
 
 import numpy as np
-from torch import Tensor
 
+from engine.arrays import lerp
+from engine.device import Device
 from engine.edit import Edit
-from engine.flowlut.bank import apply_changes
 from engine.flowlut.limits import allowed_stops
-from engine.flowlut.look import Look, decide_look
+from engine.flowlut.look import Look, decide_look, look_up
 from engine.illumflow.path import LightPath
 from engine.illumflow.suggestion import suggest_t
-from engine.models import Models
+from engine.models import Style
 from engine.sketch import Sketch
 from engine.thumbnails import guide_for, to_grid
 
 
 class Analysis:
-    def __init__(self, sketch: Sketch, models: Models) -> None:
+    def __init__(self, sketch: Sketch, device: Device) -> None:
         self.sketch = sketch
-        self._models = models
-        self._looks: dict[str, Look] = {}
-        self._styled_shifts: dict[str, np.ndarray] = {}
+        self._device = device
+        self._looks: dict[Style, Look] = {}
+        self._styled_shifts: dict[int, np.ndarray] = {}
 
     @cached_property
     def path(self) -> LightPath:
-        return LightPath(self.sketch, self._models.tdn, self._models.crfi, self.suggested_t)
+        return self._device.run(lambda on: LightPath(self.sketch, on.models.light, self.suggested_t))
 
     @cached_property
     def suggested_t(self) -> float:
         return suggest_t(self.sketch)
 
-    def picture_at(self, t: float) -> Tensor:
-        return self.path.picture_at(t).clamp(0, 1) if t else self.sketch.shown
+    def picture_at(self, t: float) -> np.ndarray:
+        return self.path.picture_at(t).clip(0, 1) if t else self.sketch.shown
 
     def stops(self, t: float) -> float:
         return self.path.stops(t) if t else 0.0
@@ -43,20 +43,25 @@ class Analysis:
 
     def travel(self, t: float, edit: Edit) -> tuple[float, float]:
         """A look's contrast would stretch the units of t, so they are measured out again through it."""
-        shifts = self.path.shifts
-        if edit.amount and not 0 <= t <= 1:
-            if edit.style not in self._styled_shifts:
-                styled = partial(apply_changes, changes=self.look(edit.style).changes)
-                self._styled_shifts[edit.style] = self.path.measure_out(styled)
-            shifts = shifts + min(edit.amount, 1) * (self._styled_shifts[edit.style] - shifts)
-        return self.path.travel(t, shifts)
+        if not edit.amount or 0 <= t <= 1:
+            return self.path.travel(t)
+        look = self.look(edit.style)
+        if id(look) not in self._styled_shifts:
+            self._styled_shifts[id(look)] = self.path.measure_out(partial(look_up, changes=look.changes))
+        styled = self._styled_shifts[id(look)]
+        return self.path.travel(
+            t, styled if edit.amount >= 1 else lerp(self.path.shifts, styled, edit.amount)
+        )
 
     def look(self, style: str) -> Look:
         """Decided at the suggested t and then held. Decided at each t, it would undo the slider."""
+        # The default meets every photo unasked. A style that someone chose is applied as it was learnt.
+        return self._device.run(lambda on: self._look(on.models.style(style), limited=style == Edit.style))
+
+    def _look(self, style: Style, limited: bool) -> Look:
         if style not in self._looks:
             guide = guide_for(to_grid(self.sketch.working), self.sketch.pivot)
             small = self.picture_at(self.suggested_t)
-            # The default meets every photo unasked. A style that someone chose is applied as it was learnt.
-            stops = allowed_stops(small, self.suggested_t) if style == Edit.style else None
-            self._looks[style] = decide_look(self._models.style(style), small, guide, stops)
+            stops = allowed_stops(small, self.suggested_t) if limited else None
+            self._looks.setdefault(style, decide_look(style, small, guide, stops))
         return self._looks[style]

@@ -3,26 +3,26 @@
 import numpy as np
 
 from engine.development import Development
-from engine.device import choose_device, describe_device
+from engine.device import Device
 from engine.edit import Edit
-from engine.models import Models
 from engine.photo import OutputSpace, Photo
+from engine.processors.choice import choose_processor
+from engine.weights import ON_DISK, fingerprint
 
 
 class Developer:
     def __init__(self, device: str = "auto") -> None:
-        self.device = choose_device(device)
-        self._models = Models(self.device)
+        self.device = Device(choose_processor(device), ON_DISK)
 
     @property
     def device_note(self) -> str:
-        return describe_device(self.device)
+        return self.device.name
 
     def weights_id(self, style: str) -> str:
-        return self._models.fingerprint(style)
+        return fingerprint(style)
 
     def open(self, photo: Photo) -> Development:
-        return Development(photo, self._models)
+        return Development(photo, self.device)
 
     def develop(
         self,

@@ -1,43 +1,49 @@
 """One open photo: analysed once, and then rendered with any edit, in any part, at any scale."""
 
+import threading
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
 from engine.analysis import Analysis
+from engine.device import Device, Station
 from engine.edit import Edit
 from engine.fusion.one_photo import OnePhotoFusion
-from engine.illumflow.denoising import Noise, auto_strength
+from engine.illumflow.denoising import DEEP_GAIN, Noise, auto_strength
 from engine.inside import Inside, look_inside
-from engine.models import Models
 from engine.photo import OutputSpace, Photo
 from engine.planning import make_plan
 from engine.render.geometry import frame_of
-from engine.render.halide_render import render_halide
 from engine.render.plan import Plan
-from engine.render.planes import Plane
-from engine.render.sampling import Sampler, shrink_photo
-from engine.render.torch_render import render_torch
+from engine.render.sampling import Sampler
 from engine.render.view import Region, Size, View, fit_within
+from engine.resident import Resident
 from engine.sketch import SKETCH_SIZE, Sketch
+
+Result = TypeVar("Result")
 
 INSIDE_EDGE = 400
 FUSION_GAIN = 0.5  # about what one-photo fusion adds to the shadows, and so to their noise
 
 
 class Development:
-    def __init__(self, photo: Photo, models: Models) -> None:
+    def __init__(self, photo: Photo, device: Device) -> None:
         self.photo = photo
-        self._models = models
-        self._pixels = Plane(photo.pixels, shrink_photo)
-        self._noise = Noise(photo, models)
-        self._noise_plane: Plane | None = None
+        self._device = device
+        self._resident: Resident | None = None
+        self._moving = threading.Lock()
 
     @cached_property
     def _analysis(self) -> Analysis:
-        squeezed = shrink_photo(self.photo.pixels, (SKETCH_SIZE, SKETCH_SIZE))
-        return Analysis(Sketch(squeezed, self.photo.encoding, self._models.device), self._models)
+        squeezed = self._on_device(lambda resident: resident.shrunk((SKETCH_SIZE, SKETCH_SIZE)))
+        return Analysis(Sketch(squeezed, self.photo.encoding), self._device)
+
+    @cached_property
+    def _is_deep(self) -> bool:
+        return self._analysis.gain(self.suggested_t) > DEEP_GAIN
 
     @cached_property
     def _fusion(self) -> OnePhotoFusion:
@@ -45,7 +51,7 @@ class Development:
 
     @property
     def nbytes(self) -> int:
-        parts = (self.photo.pixels, self.photo.alpha, self._pixels, self._noise, self._noise_plane)
+        parts = (self.photo.pixels, self.photo.alpha, self._resident)
         return sum(part.nbytes for part in parts if part is not None)
 
     @property
@@ -54,7 +60,7 @@ class Development:
 
     @property
     def noise_level(self) -> float:
-        return self._noise.level
+        return self._on_device(self._noise_of).level
 
     def stops(self, t: float) -> float:
         return self._analysis.stops(t)
@@ -81,17 +87,15 @@ class Development:
         """
         edit = self.resolve(edit if t is None else replace(edit, denoise=self._denoise_at(t, edit)))
         view, sampler = self._view(edit, size, region)
-        noise = None
-        if edit.denoise and (not draft or self._noise.covers(sampler.footprint)):
-            self._noise.cover(sampler.footprint)
-            self._noise_plane = plane = self._noise_plane or Plane(self._noise.values)
-            noise = plane.sample(sampler)
         fusion = self._fusion.maps(edit) if edit.fusion else None
         plan = make_plan(self._analysis, self.photo.encoding, edit, space, bits, fusion, t)
-        plan = plan._replace(maps=sampler.carry_maps(plan.maps))
-        if self._models.device.type == "cpu":
-            return render_halide(self._pixels.sample(sampler), noise, plan, view)
-        return render_torch(self._pixels.sample(sampler), noise, plan, view, self._models.device)
+
+        def render_on(resident: Resident) -> np.ndarray:
+            noise = self._noise_of(resident) if edit.denoise else None
+            ready = noise and (not draft or noise.covers(sampler.footprint))
+            return resident.render(plan, view, sampler, noise if ready else None)
+
+        return self._on_device(render_on)
 
     def finish(
         self,
@@ -119,23 +123,34 @@ class Development:
 
     def is_settled(self, edit: Edit, *, size: Size | None = None, region: Region | None = None) -> bool:
         """Whether a draft would be the final picture."""
-        return not self.resolve(edit).denoise or self._noise.covers(
-            self._view(edit, size, region)[1].footprint
-        )
+        footprint = self._view(edit, size, region)[1].footprint
+        return not self.resolve(edit).denoise or self._on_device(self._noise_of).covers(footprint)
 
     def alpha(self, edit: Edit, size: Size) -> np.ndarray | None:
-        alpha = self.photo.alpha
-        return None if alpha is None else Plane(alpha).sample(self._view(edit, size, None)[1])
+        return self._on_device(lambda resident: resident.alpha(self._view(edit, size, None)[1]))
 
     def inside(self, edit: Edit) -> Inside:
         return look_inside(self._analysis, self.resolve(edit), fit_within(self.photo.size, INSIDE_EDGE))
+
+    def _on_device(self, work: Callable[[Resident], Result]) -> Result:
+        def run(station: Station) -> Result:
+            with self._moving:
+                if not self._resident or self._resident.station is not station:
+                    self._resident = Resident(self.photo, station)
+                resident = self._resident
+            return work(resident)
+
+        return self._device.run(run)
+
+    def _noise_of(self, resident: Resident) -> Noise:
+        return resident.noise(quick=not self._is_deep)
 
     def _denoise_at(self, t: float, edit: Edit) -> float:
         if edit.denoise is not None:
             return edit.denoise
         lift = 1 + FUSION_GAIN * edit.fusion
         gain, usual_gain = (lift * self._analysis.gain(at) for at in (t, self.suggested_t))
-        return auto_strength(self._noise.level, gain, usual_gain)
+        return auto_strength(self.noise_level, gain, usual_gain)
 
     def _view(self, edit: Edit, size: Size | None, region: Region | None) -> tuple[View, Sampler]:
         frame = frame_of(edit, self.photo.size)

@@ -1,36 +1,63 @@
-"""Where the networks and the render run."""
+"""The processor in use, with its networks, and what happens when a GPU runs out of memory."""
 
-import shutil
+import threading
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
-import torch
+import numpy as np
 
-from engine.errors import DeviceError
+from engine.arrays import on_host
+from engine.fusion.fmmef import Fuser
+from engine.models import Library, Models
+from engine.processors.base import Processor
 
+Result = TypeVar("Result")
 
-def choose_device(name: str) -> torch.device:
-    """`auto` takes a GPU where there is one."""
-    if name == "cpu":
-        return torch.device(name)
-    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
-    if name == "auto":
-        return torch.device(next((gpu for gpu, found in present.items() if found), "cpu"))
-    if not present[name]:
-        raise DeviceError(f"torch finds no {name.upper()} device here")
-    return torch.device(name)
+SMALLEST_TILE = 2**17
+FALLEN_BACK = "CPU, because the GPU ran out of memory"
 
 
-def fast_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 on a CPU that has instructions for it. On any other, it is many times slower."""
-    native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return torch.autocast("cpu", enabled=native)
+class Station(NamedTuple):
+    processor: Processor
+    models: Models
 
 
-def describe_device(device: torch.device) -> str:
-    if device.type == "cuda":
-        return f"GPU: {torch.cuda.get_device_name(device)}"
-    if device.type == "mps":
-        return "GPU: Apple"
-    # NVIDIA's driver installs nvidia-smi on every system.
-    if shutil.which("nvidia-smi") and not torch.cuda.is_available():
-        return "CPU. An NVIDIA card is present but unused: install torch's CUDA build (see the README)"
-    return "CPU"
+class Device:
+    def __init__(self, processor: Processor, library: Library) -> None:
+        self._library = library
+        self._station = Station(processor, Models(processor, library))
+        self._changing = threading.Lock()
+
+    @property
+    def name(self) -> str:
+        return self._station.processor.name
+
+    def run(self, work: Callable[[Station], Result]) -> Result:
+        """Out of GPU memory, `work` starts again with smaller tiles, and in the end on the CPU for good."""
+        while True:
+            station = self._station
+            tile_pixels = station.processor.tile_pixels
+            try:
+                return work(station)
+            except station.processor.memory_errors:
+                self._retreat(station, tile_pixels // 4)
+
+    def fuse(self, frames: Sequence[np.ndarray]) -> np.ndarray:
+        """Aligned, display-encoded (H, W, 3) frames of 8 or 16 bits, to one of 16 bits."""
+
+        def fuse_on(station: Station) -> np.ndarray:
+            processor = station.processor
+            fuser = Fuser(processor.stencils, processor.each, processor.tile_pixels)
+            return on_host(fuser.fuse(list(map(processor.upload, frames)))).astype(np.uint16, copy=False)
+
+        return self.run(fuse_on)
+
+    def _retreat(self, station: Station, tile_pixels: int) -> None:
+        with self._changing:
+            if tile_pixels >= SMALLEST_TILE:
+                station.processor.tile_pixels = min(tile_pixels, station.processor.tile_pixels)
+            elif station is self._station:
+                from engine.processors.cpu import Cpu
+
+                cpu = Cpu(FALLEN_BACK)
+                self._station = Station(cpu, Models(cpu, self._library))

@@ -3,16 +3,15 @@
 from typing import NamedTuple
 
 import numpy as np
-import torch.nn.functional as F
-from torch import Tensor
 
 from engine.analysis import Analysis
+from engine.arrays import stretched
 from engine.edit import Edit
-from engine.flowlut.bank import apply_changes
+from engine.flowlut.look import look_up
 from engine.flowlut.priors import PRIORS
-from engine.illumflow.tdn import DARKEST
+from engine.illumflow.illumination import DARKEST
 from engine.render.look import bend
-from engine.render.ops import TORCH
+from engine.render.ops import NUMPY
 from engine.render.view import Size
 from engine.thumbnails import brightest, guide_for
 
@@ -25,19 +24,19 @@ class Inside(NamedTuple):
 
 
 def look_inside(analysis: Analysis, edit: Edit, size: Size) -> Inside:
-    def picture(values: Tensor) -> np.ndarray:
-        scaled = F.interpolate(values.expand(1, 3, -1, -1), size[::-1], mode="bicubic")
-        return (255 * scaled[0].clamp(0, 1)).round().byte().permute(1, 2, 0).contiguous().cpu().numpy()
+    def picture(values: np.ndarray) -> np.ndarray:
+        scaled = np.broadcast_to(stretched(values[0], *size[::-1]), (3, *size[::-1]))
+        return np.dstack(list(255 * scaled.clip(0, 1))).round().astype(np.uint8)
 
     sketch, look = analysis.sketch, analysis.look(edit.style)
     shown = sketch.show(sketch.detailed)
-    illumination = analysis.path.illumination.at(brightest(shown)).clamp_min(DARKEST)
+    illumination = analysis.path.illumination.at(brightest(shown)).clip(DARKEST)
     gain = (analysis.picture_at(edit.t or 0.0) + DARKEST) / (sketch.shown + DARKEST)
-    looked_up = apply_changes(shown * F.interpolate(gain, shown.shape[2:], mode="bilinear"), look.changes)
+    looked_up = look_up(shown * stretched(gain, *shown.shape[2:]), look.changes)
     guide = guide_for(sketch.detailed, sketch.pivot)
     return Inside(
         picture(illumination),
         picture(shown / illumination),
         dict(zip(PRIORS, look.weights.tolist(), strict=True)),
-        [picture(bend(TORCH, looked_up, lift.at(guide))) for lift in look.lifts],
+        [picture(bend(NUMPY, looked_up, lift.at(guide))) for lift in look.lifts],
     )

@@ -1,54 +1,66 @@
-"""The shipped networks, each loaded when it is first needed."""
+"""The networks with their weights, on one processor, each loaded when it is first needed."""
 
-import hashlib
-from functools import cache, cached_property
-from pathlib import Path
+import threading
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
-import torch
+import numpy as np
 
-from assets import WEIGHTS
-from engine.flowlut.model import FlowLUT
-from engine.illumflow.crfi import CRFI
-from engine.illumflow.crfr import CRFR
-from engine.illumflow.tdn import TDN
-from engine.styles import style_path
-from engine.weights import Network, load_weights
+from engine.arrays import Array
+
+if TYPE_CHECKING:
+    from engine.processors.base import Processor
+
+Weights = Mapping[str, np.ndarray]
+Network = Callable[..., list[Array]]  # see engine/networks/modules.py for what each takes and gives
 
 
-@cache
-def _digest(*paths: Path) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
+class Style(NamedTuple):
+    blend: Network
+    refine: Network
+
+
+class Library(NamedTuple):
+    """Where weights come from. Each gives the same object until its file changes."""
+
+    shipped: Callable[[str], Weights]
+    style: Callable[[str], Weights]
 
 
 class Models:
-    def __init__(self, device: torch.device, folder: Path = WEIGHTS) -> None:
-        self.device = device
-        self._folder = folder
-        self._styles: dict[str, FlowLUT] = {}
+    def __init__(self, processor: "Processor", library: Library) -> None:
+        self._processor, self._library = processor, library
+        self._networks: dict[str, Network] = {}
+        self._styles: dict[str, tuple[Weights, Style]] = {}
+        self._loading = threading.Lock()
 
-    @cached_property
-    def tdn(self) -> TDN:
-        return self._load(TDN(), "tdn")
+    @property
+    def light(self) -> Network:
+        return self._shipped("light", tdn="tdn", crfi="crfi")
 
-    @cached_property
-    def crfi(self) -> CRFI:
-        return self._load(CRFI(), "crfi")
+    def denoiser(self, quick: bool) -> Network:
+        return (
+            self._shipped("denoise-quick", crfr="crfr-quick")
+            if quick
+            else self._shipped("denoise", crfr="crfr")
+        )
 
-    @cached_property
-    def crfr(self) -> CRFR:
-        return self._load(CRFR(), "crfr")
+    def style(self, name: str) -> Style:
+        weights = self._library.style(name)
+        with self._loading:
+            if name not in self._styles or self._styles[name][0] is not weights:
+                flow = {key: value for key, value in weights.items() if key.startswith("flow.")}
+                rest = {key: value for key, value in weights.items() if key not in flow}
+                load = self._processor.network
+                self._styles[name] = weights, Style(load("blend", rest), load("refine", flow))
+            return self._styles[name][1]
 
-    def style(self, name: str) -> FlowLUT:
-        if name not in self._styles:
-            self._styles[name] = load_weights(FlowLUT(), style_path(name)).to(self.device)
-        return self._styles[name]
-
-    def fingerprint(self, style: str) -> str:
-        """Changes whenever any weight that a photo in this style depends on does."""
-        return _digest(*(self._path(name) for name in ("tdn", "crfi", "crfr")), style_path(style))
-
-    def _path(self, name: str) -> Path:
-        return self._folder / f"{name}.safetensors"
-
-    def _load(self, network: Network, name: str) -> Network:
-        return load_weights(network, self._path(name)).to(self.device)
+    def _shipped(self, name: str, **files: str) -> Network:
+        with self._loading:
+            if name not in self._networks:
+                read = self._library.shipped
+                weights = {
+                    f"{part}.{key}": v for part, file in files.items() for key, v in read(file).items()
+                }
+                self._networks[name] = self._processor.network(name, weights)
+            return self._networks[name]

@@ -1,10 +1,12 @@
 """A decoded photo: its pixels as stored, and what they mean."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 CURVE_POINTS = 1025
+FINE_POINTS = 65536  # so many that the render need not interpolate
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +16,11 @@ class Encoding:
     curve: np.ndarray  # (CURVE_POINTS,) at evenly spaced values, from 0 to the largest that the type holds
     matrix: np.ndarray  # (3, 3)
     scene_linear: bool = False  # RAW and HDR: light may exceed 1, and takes the film curve after t's gain
+
+    @cached_property
+    def fine_curve(self) -> np.ndarray:
+        places = np.linspace(0, CURVE_POINTS - 1, FINE_POINTS)
+        return np.interp(places, np.arange(CURVE_POINTS), self.curve).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)

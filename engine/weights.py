@@ -1,18 +1,35 @@
-"""Networks in and out of safetensors files, which cannot run code."""
+"""The weights on the disk: the shipped networks', and those of each style."""
 
+import hashlib
+from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
 
-from safetensors.torch import load_file, save
-from torch import nn
+from safetensors.numpy import load_file
 
-Network = TypeVar("Network", bound=nn.Module)
+from assets import WEIGHTS
+from engine.models import Library, Weights
+from engine.styles import style_path
 
-
-def load_weights(network: Network, path: Path) -> Network:
-    network.load_state_dict(load_file(path))
-    return network.eval().requires_grad_(False)
+_NETWORKS = ("tdn", "crfi", "crfr", "crfr-quick")
 
 
-def serialise_weights(network: nn.Module, notes: dict[str, str]) -> bytes:
-    return save({name: value.cpu().contiguous() for name, value in network.state_dict().items()}, notes)
+def shipped_path(name: str) -> Path:
+    return WEIGHTS / f"{name}.safetensors"
+
+
+def fingerprint(style: str) -> str:
+    """Changes whenever any weight that a photo in this style depends on does."""
+    paths = [*map(shipped_path, _NETWORKS), style_path(style)]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
+
+
+def _read(path: Path) -> Weights:
+    return _read_as_of(path, path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=16)
+def _read_as_of(path: Path, _changed: int) -> Weights:
+    return load_file(path)
+
+
+ON_DISK = Library(lambda name: _read(shipped_path(name)), lambda name: _read(style_path(name)))

@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
 
     from tqdm import tqdm
 
-    from engine.device import choose_device
+    from engine.processors.choice import torch_device
 
     try:
         from engine.training.evaluation.run import evaluate, pairs_in
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f'{error}. Scoring needs the train extra: pip install ".[train]"') from error
     try:
         pairs = pairs_in(args.folder)
-        scoring = evaluate(pairs, edit, choose_device(args.device), not args.no_lpips, args.output)
+        scoring = evaluate(pairs, edit, torch_device(args.device), not args.no_lpips, args.output)
         results = list(tqdm(scoring, total=len(pairs), leave=False, disable=None))
     except (TrainingError, OSError) as error:
         raise UsageError(error) from error

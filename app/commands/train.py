@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output.suffix != ".safetensors":
         raise UsageError("the output's name must end in .safetensors")
 
-    from engine.device import choose_device
+    from engine.processors.choice import torch_device
     from engine.training.run import run_recipe
 
     recipe = Recipe(
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
         start=args.start,
     )
     try:
-        figures = run_recipe(recipe, args.output, choose_device(args.device))
+        figures = run_recipe(recipe, args.output, torch_device(args.device))
     except (TrainingError, OSError) as error:
         raise UsageError(error) from error
     for name, value in figures.items():

@@ -1,11 +1,12 @@
 """How many photos a batch works on at once."""
 
-import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import psutil
+
+from engine.cores import core_count
 
 _MOST_WORKERS = 8
 _BYTES_PER_WORKER = 1 << 28
@@ -14,8 +15,7 @@ _LEAST_BYTES = 1 << 30
 
 def worker_count() -> int:
     """One more than the cores, so that they stay busy while a worker waits for the disk."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores + 1, _MOST_WORKERS)
+    return min(core_count() + 1, _MOST_WORKERS)
 
 
 def memory_for(workers: int) -> int:

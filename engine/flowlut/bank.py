@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from engine.flowlut.priors import PRIORS, lattice
+from engine.flowlut.priors import PRIORS, prior_changes
 from engine.render.look import LUT_SIZE
 
 
@@ -13,30 +13,39 @@ class Bank(nn.Module):
 
     def __init__(self, with_priors: bool = True) -> None:
         super().__init__()
-        colours, learnt = lattice(LUT_SIZE), len(PRIORS) - 1  # the identity stays as it is
-        priors = torch.stack([prior(colours) - colours for prior in PRIORS.values()]).permute(0, 4, 1, 2, 3)
+        learnt = len(PRIORS) - 1  # the identity stays as it is
+        priors = torch.from_numpy(prior_changes()).permute(0, 4, 1, 2, 3)
         self.priors: Tensor
         self.register_buffer("priors", priors.contiguous() * with_priors, persistent=False)
         self.broad = nn.Parameter(torch.zeros(learnt, 3, 3, 3, 3))
         self.fine = nn.Parameter(torch.zeros(learnt, 3, 9, 9, 9))
         self.curves = nn.Parameter(torch.zeros(learnt, 3, 9))
 
-    def changes(self, size: int = LUT_SIZE) -> Tensor:
-        """The tables less the identity, (8, channel, blue, green, red). `size` is 33, 17 or 9."""
-        grids = sum(
-            F.interpolate(grid, (size,) * 3, mode="trilinear", align_corners=True)
-            for grid in (self.broad, 0.3 * self.fine)
+    def blend(self, weights: Tensor, size: int = LUT_SIZE) -> Tensor:
+        """The blended tables less the identity, (B, channel, blue, green, red). `size` is 33, 17 or 9.
+
+        Looking up once in this gives the same as blending eight look-ups.
+        """
+        step = (LUT_SIZE - 1) // (size - 1)
+        return torch.tensordot(weights, self.priors[..., ::step, ::step, ::step], 1) + self.learnt(
+            weights, size
         )
-        curves = F.interpolate(self.curves[:, None], (3, size), mode="bicubic", align_corners=True)
+
+    def changes(self, size: int = LUT_SIZE) -> Tensor:
+        """The same of each table alone."""
+        return self.blend(torch.eye(len(PRIORS), device=self.priors.device), size)
+
+    def learnt(self, weights: Tensor, size: int = LUT_SIZE) -> Tensor:
+        """What the blend adds to its priors."""
+        broad, fine, curves = (
+            torch.tensordot(weights[:, 1:], part, 1) for part in (self.broad, self.fine, self.curves)
+        )
+        broad = F.interpolate(broad, fine.shape[2:], mode="trilinear", align_corners=True)
+        grids = F.interpolate(broad + 0.3 * fine, (size,) * 3, mode="trilinear", align_corners=True)
+        curves = F.interpolate(curves[:, None], (3, size), mode="bicubic", align_corners=True)
         red, green, blue = curves[:, 0].unbind(1)
         along = torch.broadcast_tensors(red[:, None, None], green[:, None, :, None], blue[..., None, None])
-        learnt = F.pad(grids + torch.stack(along, 1), (0, 0) * 4 + (1, 0))
-        step = (LUT_SIZE - 1) // (size - 1)
-        return self.priors[..., ::step, ::step, ::step] + learnt
-
-    def blend(self, weights: Tensor, size: int = LUT_SIZE) -> Tensor:
-        """Blending the tables and looking up once gives the same as blending eight look-ups."""
-        return torch.tensordot(weights, self.changes(size), 1)
+        return grids + torch.stack(along, 1)
 
 
 def apply_changes(picture: Tensor, changes: Tensor) -> Tensor:

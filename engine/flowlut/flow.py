@@ -4,10 +4,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from engine.device import fast_precision
-from engine.guided import LocalFit, fit_locally
+from engine.networks.ops import TORCH
+from engine.networks.precision import fast_precision
 from engine.render.look import bend
-from engine.render.ops import TORCH
 
 STEPS = 4
 
@@ -34,8 +33,3 @@ class Flow(nn.Module):
                 velocity = self.velocity(x.contiguous(memory_format=torch.channels_last))
             lifts.append(lifts[-1] + velocity.float().tanh() / STEPS)
         return lifts[1:]
-
-
-def lift_fit(lift: Tensor, guide: Tensor) -> LocalFit:
-    """Wide windows, since a correction that changes quickly beside an edge shows as a halo."""
-    return fit_locally(lift, guide, 3.0, texture=0.05)

@@ -3,9 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-from engine.device import fast_precision
 from engine.flowlut.priors import PRIORS
-from engine.thumbnails import QUANTILE_COUNT, colour_quantiles, to_grid
+from engine.networks.precision import fast_precision
+from engine.networks.quantiles import QUANTILE_COUNT, colour_quantiles
+from engine.thumbnails import to_grid
 
 HIDDEN = 128
 _FIRST_LOGITS = (1.0, 0, 0, 0, 0, 0, 0, -2.0)  # mostly the identity, and hardly any inversion

@@ -2,28 +2,27 @@
 
 from collections.abc import Callable
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from engine.guided import smoothstep
 from engine.illumflow.stops import stops_between
 from engine.render.look import bend
-from engine.render.ops import TORCH
+from engine.render.ops import NUMPY
 from engine.thumbnails import brightest
 
 EXPOSED_STOPS, LOW_KEY_STOPS, RELIT_STOPS = 0.85, 0.6, 0.15
 
 
-def allowed_stops(small: Tensor, suggested_t: float) -> float:
+def allowed_stops(small: np.ndarray, suggested_t: float) -> float:
     """A photo whose highlights reach white was exposed on purpose, and one still dark at its t is night."""
     light = brightest(small)
-    headroom = -2.2 * float(light.quantile(0.999).clamp_min(0.1).log2())
+    headroom = -2.2 * float(np.log2(max(np.quantile(light, 0.999), 0.1)))
     by_day = float(smoothstep(light.mean(), 0.13, 0.25))
     stops = LOW_KEY_STOPS + by_day * (max(headroom, EXPOSED_STOPS) - LOW_KEY_STOPS)
     return stops + max(suggested_t, 0) ** 2 * (RELIT_STOPS - stops)  # t has set the exposure already
 
 
-def share_within(stops: float, before: Tensor, after: Callable[[float], Tensor]) -> float:
+def share_within(stops: float, before: np.ndarray, after: Callable[[float], np.ndarray]) -> float:
     """The largest share, up to 1, at which `after` is no more than `stops` from `before`."""
     share = 1.0
     for _ in range(4):
@@ -31,7 +30,7 @@ def share_within(stops: float, before: Tensor, after: Callable[[float], Tensor])
     return share
 
 
-def fill_light(before: Tensor, after: Tensor, stops: float) -> Tensor:
+def fill_light(before: np.ndarray, after: np.ndarray, stops: float) -> np.ndarray:
     """The lift, (1, 1, H, W), that takes a backlit picture's shade the rest of the way to `stops`.
 
     Training sets hold such pictures both as faults and as finished work, so a style lifts only some.
@@ -42,6 +41,6 @@ def fill_light(before: Tensor, after: Tensor, stops: float) -> Tensor:
     backlit = float(smoothstep(sky, 0.14, 0.3) * smoothstep(shadow, 0.22, 0.38) * little_between)
     wanted = backlit * stops - max(stops_between(before, after), 0)
     if wanted <= 0:
-        return torch.zeros_like(light)
+        return np.zeros_like(light)
     shade = smoothstep(brightest(after), 0.7, 0.15)
-    return shade * share_within(wanted, after, lambda share: bend(TORCH, after, share * shade))
+    return shade * share_within(wanted, after, lambda share: bend(NUMPY, after, share * shade))

@@ -2,42 +2,47 @@
 
 from typing import NamedTuple
 
-from torch import Tensor
+import numpy as np
 
-from engine.flowlut.bank import apply_changes
-from engine.flowlut.flow import lift_fit
+from engine.arrays import lerp, on_host
 from engine.flowlut.limits import fill_light, share_within
-from engine.flowlut.model import FlowLUT
-from engine.guided import LocalFit
-from engine.render.look import bend
-from engine.render.ops import TORCH
+from engine.flowlut.priors import prior_changes
+from engine.guided import LocalFit, fit_broadly
+from engine.models import Style
+from engine.render.look import add_table, bend, flat_table
+from engine.render.ops import NUMPY
 from engine.thumbnails import colourfulness, to_grid
 
 
 class Look(NamedTuple):
-    weights: Tensor  # of the eight tables
-    changes: Tensor  # (1, channel, blue, green, red)
+    weights: np.ndarray  # of the eight tables
+    changes: np.ndarray  # (blue, green, red, 3)
     lifts: list[LocalFit]  # after each step of the flow
 
 
-def decide_look(style: FlowLUT, small: Tensor, guide: Tensor, stops: float | None) -> Look:
+def look_up(picture: np.ndarray, changes: np.ndarray) -> np.ndarray:
+    """(1, 3, H, W), through a table."""
+    return np.stack(add_table(NUMPY, picture.swapaxes(0, 1), flat_table(changes)), 1)
+
+
+def decide_look(style: Style, small: np.ndarray, guide: np.ndarray, stops: float | None) -> Look:
     """`small` is the photo at its suggested t, and `guide` is that of the photo as shot, on the grid.
 
     `stops` is how far the look may move it, and how far a backlit one is filled.
     """
     in_colour = colourfulness(small)
 
-    def grey_stays_grey(change: Tensor) -> Tensor:
-        return change.mean(1, keepdim=True).lerp(change, in_colour)
+    def grey_stays_grey(change: np.ndarray, axis: int) -> np.ndarray:
+        return change if in_colour == 1 else lerp(change.mean(axis, keepdims=True), change, in_colour)
 
-    weights = style.generator(small)
-    changes = grey_stays_grey(style.bank.blend(weights))
+    weights, learnt = map(on_host, style.blend(small))
+    changes = grey_stays_grey(learnt + np.tensordot(weights, prior_changes(), 1), 3)
     grid = to_grid(small)
-    looked_up = apply_changes(grid, changes)
-    lifts = [grey_stays_grey(lift) for lift in style.flow(grid, looked_up)]
+    looked_up = look_up(grid, changes)
+    lifts = [grey_stays_grey(on_host(lift), 1) for lift in style.refine(grid, looked_up)]
     if stops is not None:
-        styled = bend(TORCH, looked_up, lifts[-1])
-        share = share_within(stops, grid, lambda share: grid.lerp(styled, share))
-        fill = fill_light(grid, grid.lerp(styled, share), stops)
+        styled = bend(NUMPY, looked_up, lifts[-1])
+        share = share_within(stops, grid, lambda share: lerp(grid, styled, share))
+        fill = fill_light(grid, lerp(grid, styled, share), stops)
         changes, lifts = share * changes, [share * lift + fill for lift in lifts]
-    return Look(weights[0], changes, [lift_fit(lift, guide) for lift in lifts])
+    return Look(weights, changes, [fit_broadly(lift, guide) for lift in lifts])

@@ -4,15 +4,13 @@ import math
 from dataclasses import replace
 
 import numpy as np
-import torch
-from torch import Tensor
 
+from engine.arrays import as_planes
 from engine.development import Development
 from engine.edit import Edit
 from engine.files.errors import PhotoError
 from engine.illumflow.stops import stops_between
 from engine.render.geometry import frame_of
-from engine.render.torch_render import upload
 from engine.render.view import SMALL_EDGE, fit_within
 
 CLOSE, NEAR_ENOUGH = 0.02, 0.1  # stops
@@ -56,6 +54,6 @@ class Bracket:
             self._measured[t] = stops_between(self._as_edited, self._picture(t))
         return self._measured[t]
 
-    def _picture(self, t: float) -> Tensor:
+    def _picture(self, t: float) -> np.ndarray:
         pixels = self._development.render(self._edit, size=self._size, bits=16, t=t)
-        return upload(np.ascontiguousarray(pixels[::2, ::2]), torch.device("cpu"))
+        return as_planes(pixels[::2, ::2])

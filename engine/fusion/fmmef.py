@@ -1,179 +1,130 @@
-"""FMMEF: Li, Ma, Yong and Zhang's multi-scale structural patch decomposition (TIP 2020)."""
+"""FMMEF: Li, Ma, Yong and Zhang's multi-scale structural patch decomposition (TIP 2020), band by band."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
-from itertools import product
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-import torch
-import torch.nn.functional as F
-from torch import Tensor
 
-EPSILON = 1e-12
+from engine.arrays import Array, beside, converted, full_scale, library_of, on_host
+from engine.cores import spans
+from engine.fusion.stencils import EPSILON, MARGIN, RADIUS, ArrayStencils, is_whole, window_sum_of
+
 _ROUNDING = 1e-6  # of float32, which must not choose between flat frames
-RADIUS = 4  # of the 9x9 window
-MARGIN = 2 * RADIUS  # a pixel's detail depends on the means of means
-CPU_TILE, GPU_TILE = 800_000, 16_000_000  # pixels of all frames together; a CPU's stay in its cache
-KNEE = 0.04  # the roll-off bends from this far inside 0..1 to this far outside
-
-Window = tuple[slice, slice]
-Limit = Callable[[Tensor], Tensor]
 
 
-def roll_off(values: Tensor) -> Tensor:
-    """Into 0..1, along a parabola at each end."""
-    values = values.clamp(-KNEE, 1 + KNEE)
-    excess = values - values.clamp(KNEE, 1 - KNEE)
-    return values.addcmul_(excess, excess.abs(), value=-1 / (4 * KNEE))
+class Stencils(Protocol):
+    """Runs `engine.fusion.stencils` on bands with a MARGIN. `down` and `across` are a `Coverage`'s lines."""
+
+    multiple: int  # of the sides that it takes, less the margins
+
+    def halve(self, band: Array, down: Array, across: Array) -> Array:
+        """The local mean, at even rows and columns."""
+
+    def fuse(self, bands: Sequence[Array], coarse: Array, down: Array, across: Array) -> Array:
+        """Rolled off, and in 16 bits if the bands are whole numbers."""
 
 
-def fuse_pictures(frames: Sequence[np.ndarray], device: torch.device) -> np.ndarray:
-    """Aligned, display-encoded (H, W, 3) frames of 8 or 16 bits, to one of 16 bits."""
-    fused = np.empty(frames[0].shape, np.uint16)
-    planes, *stack = (torch.from_numpy(picture).permute(2, 0, 1) for picture in (fused, *frames))
-    for window, tile in _fused_tiles(stack, device, roll_off, _scale_count(stack[0])):
-        planes[:, *window] = tile.mul_(65535).add_(0.5).cpu()
-    return fused
+def _in_turn(work: Callable[[Any], object], items: Sequence[Any]) -> None:
+    for item in items:
+        work(item)
 
 
-def fmmef(frames: Sequence[Tensor], limit: Limit = lambda fused: fused, scales: int | None = None) -> Tensor:
-    """Frames (n, H, W) in 0..1 to one. With no `limit` on each scale's result, it is the paper's."""
-    fused = torch.empty_like(frames[0])
-    for window, tile in _fused_tiles(frames, fused.device, limit, scales or _scale_count(fused)):
-        fused[:, *window] = tile
-    return fused
+class Fuser(NamedTuple):
+    stencils: Stencils = ArrayStencils()
+    each: Callable[[Callable[[Any], object], Sequence[Any]], None] = _in_turn
+    band_pixels: int = 2**20
+
+    def fuse(self, frames: Sequence[Array], scales: int | None = None) -> Array:
+        """Aligned, display-encoded (H, W, n) frames to one: whole numbers to 16 bits, or floats in 0..1."""
+        xp, (height, width) = library_of(frames[0]), frames[0].shape[:2]
+        scales = scales or max(int(math.log2(min(height, width))) - 3, 1)
+        step = 2 if scales > 1 else 1  # between the pixels that the coarser scale gives
+        layout = _Layout(frames[0], step, self.stencils.multiple, self.band_pixels // len(frames))
+        halves = [self._halved(frame, layout) for frame in frames] if scales > 1 else []
+        coarse = self.fuse(halves, scales - 1)[..., 0] if halves else _base(frames)
+        del halves
+        whole, widest = is_whole(frames[0]), max(frames, key=lambda frame: frame.itemsize)
+        kind = (np.uint16 if xp is np else xp.int32) if whole else xp.float32
+        fused = xp.empty(frames[0].shape, dtype=kind, device=coarse.device)
+
+        def fuse_band(rows: slice) -> None:
+            bands = [layout.band(frame, rows, widest.dtype) for frame in frames]
+            for band, frame in zip(bands, frames, strict=True):
+                if frame.itemsize < widest.itemsize:
+                    band *= 257
+            result = self.stencils.fuse(
+                bands, layout.band(coarse, rows, coarse.dtype, step), *layout.lines(rows)
+            )
+            fused[rows] = result[: rows.stop - rows.start, :width]
+
+        self.each(fuse_band, layout.bands)
+        return fused
+
+    def _halved(self, frame: Array, layout: "_Layout") -> Array:
+        xp, (height, width) = library_of(frame), ((side + 1) // 2 for side in frame.shape[:2])
+        half = xp.empty((height, width, 1), dtype=xp.float32, device=frame.device)
+
+        def halve_band(rows: slice) -> None:
+            part = half[rows.start // 2 : (rows.stop + 1) // 2, :, 0]
+            part[:] = self.stencils.halve(layout.band(frame, rows, frame.dtype), *layout.lines(rows))[
+                : len(part), :width
+            ]
+
+        self.each(halve_band, layout.bands)
+        return half
 
 
-def _scale_count(frame: Tensor) -> int:
-    return max(int(math.log2(min(frame.shape[1:]))) - 3, 1)
+class _Layout:
+    """Cuts one scale's planes into bands that have a MARGIN, and are zero outside the picture."""
+
+    def __init__(self, frame: Array, step: int, multiple: int, band_pixels: int) -> None:
+        height, width = frame.shape[:2]
+        self._multiple = multiple
+        self.bands = spans(height, self._rounded(max(band_pixels // width, 1)))
+        self._down, self._across = (beside(frame, self._lines(side, step)) for side in (height, width))
+
+    def band(self, plane: Array, rows: slice, dtype: Any, step: int = 1) -> Array:
+        """With a `step` of 2, the plane's pixels lie among zeros."""
+        down, across = self.lines(rows)
+        band = library_of(plane).zeros(
+            (down.shape[1], across.shape[1], *plane.shape[2:]), dtype=dtype, device=plane.device
+        )
+        first = max(rows.start - MARGIN, 0)
+        part = plane[first // step : -(-(rows.stop + MARGIN) // step)]
+        band[first - rows.start + MARGIN :: step, MARGIN::step][: len(part), : part.shape[1]] = part
+        return band
+
+    def lines(self, rows: slice) -> tuple[Array, Array]:
+        return self._down[:, rows.start : self._rounded(rows.stop) + 2 * MARGIN], self._across
+
+    def _rounded(self, length: int) -> int:
+        return length + -length % self._multiple
+
+    def _lines(self, length: int, step: int) -> np.ndarray:
+        places = np.arange(self._rounded(length) + 2 * MARGIN) - MARGIN
+        inside = (places >= 0) & (places < length)
+        window = np.ones(2 * RADIUS + 1)
+        shares = [
+            1 / np.convolve(line, window, "same").clip(1) for line in (inside, inside & (places % step == 0))
+        ]
+        return np.stack([shares[0], inside, shares[1]])
 
 
-def _fused_tiles(
-    frames: Sequence[Tensor], device: torch.device, limit: Limit, scales: int
-) -> Iterator[tuple[Window, Tensor]]:
-    height, width = frames[0].shape[1:]
-    side = 2 * math.isqrt((CPU_TILE if device.type == "cpu" else GPU_TILE) // (4 * len(frames)))  # even
-    tiles = list(product(_spans(height, side), _spans(width, side)))
-    halves = torch.empty(len(frames), 1, (height + 1) // 2, (width + 1) // 2, device=device)
-    details = torch.empty(frames[0].shape, device=device)
-    for tile in tiles:
-        detail, means = _decompose(_load(frames, tile, device), *_coverage(tile, (height, width), device))
-        details[:, *tile] = detail
-        halves[..., *_halved(tile)] = _inset(means, RADIUS)[..., ::2, ::2]
-    if scales == 1:
-        coarse = _base(_inset(_load(frames, (slice(0, height), slice(0, width)), device), MARGIN))
-    else:
-        coarse = F.pad(fmmef(halves.unbind(), limit, scales - 1), (RADIUS // 2,) * 4)
-    del halves
-    for tile in tiles:
-        yield tile, limit(details[:, *tile] + (coarse[:, *tile] if scales == 1 else _enlarge(coarse, tile)))
+def _base(frames: Sequence[Array]) -> Array:
+    """The coarsest scale, which is tiny: the local means, weighted by contrast and by good exposure."""
+    greys = np.stack([_grey(frame) for frame in frames], 2)
+    edged = np.pad(greys, ((1, 1), (1, 1), (0, 0)), "edge")
+    around = edged[:-2, 1:-1] + edged[2:, 1:-1] + edged[1:-1, :-2] + edged[1:-1, 2:]
+    exposedness = 2 / math.pi * np.arctan(20 * np.minimum(greys, 1 - greys))
+    weights = abs(around - 4 * greys).clip(_ROUNDING) * exposedness + EPSILON
+    border = ((RADIUS, RADIUS), (RADIUS, RADIUS), (0, 0))
+    total, count = (
+        window_sum_of(np.pad(part, border))[RADIUS:-RADIUS, RADIUS:-RADIUS]
+        for part in (greys, np.ones_like(greys))
+    )
+    return beside(frames[0], (weights * total / count).sum(2) / weights.sum(2))
 
 
-def _decompose(stack: Tensor, share: Tensor, inside: Tensor) -> tuple[Tensor, Tensor]:
-    """(K, n, H, W) with a MARGIN, to its fused detail (n, H, W) and local means (K, 1, H, W)."""
-    channels = stack.split(1, 1)
-    weight = share / len(channels)
-    means = _window_sum(reduce(torch.add, channels)).mul_(weight)
-    squares = _window_sum(_dot(channels, channels)).mul_(weight)
-    # The floor stands for the paper's ε, whose fourth power is too small for float32.
-    strength = squares.addcmul_(means, means, value=-1).clamp_min_(1e-20).sqrt_()
-    cubes = strength.pow(3).unbind()
-    faint = len(stack) * EPSILON / (81 * len(channels)) ** 2  # since `strength` lacks the window's size
-    scale = reduce(torch.maximum, strength).mul(inside).div_(_dot(cubes, strength.unbind()).add_(faint))
-    gains = [_window_sum(cube.mul_(scale)) for cube in cubes]
-    detail = _dot(gains, _inset(stack, MARGIN).unbind()).sub_(_window_sum(_dot(cubes, means.unbind())))
-    return detail.mul_(_inset(share, RADIUS)), means
-
-
-def _base(stack: Tensor) -> Tensor:
-    """The coarsest scale: the local means, weighted by contrast and by good exposure."""
-    grey = stack.mean(1, keepdim=True)
-    edged = F.pad(grey, (1, 1, 1, 1), "replicate")
-    around = edged[..., :-2, 1:-1] + edged[..., 2:, 1:-1] + edged[..., 1:-1, :-2] + edged[..., 1:-1, 2:]
-    exposedness = 2 / math.pi * torch.atan(20 * torch.minimum(grey, 1 - grey))
-    weights = (around - 4 * grey).abs().clamp_min(_ROUNDING) * exposedness + EPSILON
-    return _local_mean((weights * _local_mean(grey)).sum(0) / weights.sum(0))
-
-
-def _local_mean(planes: Tensor) -> Tensor:
-    total, count = (_window_sum(F.pad(part, (RADIUS,) * 4)) for part in (planes, torch.ones_like(planes)))
-    return total / count
-
-
-def _enlarge(coarse: Tensor, tile: Window) -> Tensor:
-    """The mean of the coarse pixels in each window. `coarse` has a border of zeros, half a RADIUS wide."""
-    height, width = (side.stop - side.start for side in tile)
-    rows, columns = (slice(side.start, side.stop + RADIUS) for side in _halved(tile))
-    total = _spread(_spread(coarse[:, rows, columns], -1)[..., :width], -2)[:, :height]
-    counts = []
-    for span, length in zip((rows, columns), coarse.shape[1:], strict=True):
-        counts.append(_spread(_within(span, RADIUS // 2, length - RADIUS // 2, coarse.device), -1))
-    return total.div_(torch.outer(counts[0][:height], counts[1][:width]))
-
-
-def _spread(coarse: Tensor, dimension: int) -> Tensor:
-    """The window of an even pixel holds five coarse ones, and that of the next pixel the last four."""
-    first, *others = (coarse.narrow(dimension, n, coarse.shape[dimension] - RADIUS) for n in range(5))
-    four = reduce(torch.add, others)
-    return torch.stack([four + first, four], dimension).flatten(dimension - 1, dimension)
-
-
-def _window_sum(planes: Tensor, dimensions: Sequence[int] = (-2, -1)) -> Tensor:
-    """Smaller by a RADIUS all round. Nine is three threes, which saves half of the additions."""
-    for dimension, step in product(dimensions, (1, 3)):
-        length = planes.shape[dimension] - 2 * step
-        first, second, third = (planes.narrow(dimension, n * step, length) for n in range(3))
-        planes = (first + second).add_(third)
-    return planes
-
-
-def _dot(firsts: Sequence[Tensor], seconds: Sequence[Tensor]) -> Tensor:
-    total = firsts[0] * seconds[0]
-    for first, second in zip(firsts[1:], seconds[1:], strict=True):
-        total.addcmul_(first, second)
-    return total
-
-
-def _load(frames: Sequence[Tensor], tile: Window, device: torch.device) -> Tensor:
-    """With a MARGIN, which is zero outside the picture."""
-    wanted = [slice(side.start - MARGIN, side.stop + MARGIN) for side in tile]
-    source = [
-        slice(max(s.start, 0), min(s.stop, n)) for s, n in zip(wanted, frames[0].shape[1:], strict=True)
-    ]
-    place = [slice(s.start - w.start, s.stop - w.start) for s, w in zip(source, wanted, strict=True)]
-    shape = len(frames), len(frames[0]), *(side.stop - side.start for side in wanted)
-    stack = (torch.empty if source == wanted else torch.zeros)(shape, device=device)
-    for planes, frame in zip(stack, frames, strict=True):
-        planes[:, *place] = frame[:, *source]
-        if not frame.is_floating_point():
-            planes *= 1 / torch.iinfo(frame.dtype).max
-    return stack
-
-
-def _coverage(tile: Window, shape: Sequence[int], device: torch.device) -> tuple[Tensor, Tensor]:
-    """For a tile with a RADIUS: one over the pixels of each window that lie inside, and whether it does."""
-    lines = [
-        _within(slice(side.start - MARGIN, side.stop + MARGIN), 0, length, device)
-        for side, length in zip(tile, shape, strict=True)
-    ]
-    share = torch.outer(*(1 / _window_sum(line, [0]).clamp_min(1) for line in lines))
-    return share, torch.outer(*(line[RADIUS:-RADIUS] for line in lines))
-
-
-def _within(span: slice, start: int, stop: int, device: torch.device) -> Tensor:
-    places = torch.arange(span.start, span.stop, device=device)
-    return ((start <= places) & (places < stop)).float()
-
-
-def _inset(planes: Tensor, by: int) -> Tensor:
-    return planes[..., by:-by, by:-by]
-
-
-def _spans(length: int, side: int) -> list[slice]:
-    return [slice(start, min(start + side, length)) for start in range(0, length, side)]
-
-
-def _halved(window: Window) -> Window:
-    rows, columns = (slice(side.start // 2, (side.stop + 1) // 2) for side in window)
-    return rows, columns
+def _grey(frame: Array) -> np.ndarray:
+    return on_host(converted(frame, "float32")).mean(2) / (full_scale(frame) if is_whole(frame) else 1)

@@ -13,7 +13,6 @@ from engine.export.job import Bench, Job, Subject
 from engine.export.output import Output, outputs_of
 from engine.files.scan import Source
 from engine.fusion.bracket import Bracket, OutOfReachError
-from engine.fusion.fmmef import fuse_pictures
 from engine.fusion.frames import TO_WIDE, WIDE, bytes_per_pixel, middle_of, read_frames
 from engine.fusion.steadying import steady
 from engine.fusion.stops import BracketOptions
@@ -44,7 +43,7 @@ def bracket_job(source: Source, wanted: BracketOptions) -> Job:
                 raise OutOfReachError(f"there is no fusion, because {error}") from error
             stack = [finish(space=space, bits=16, t=t) for t in places]
             alpha = stack[0][..., 3].copy() if stack[0].shape[2] > 3 else None
-            fused = fuse_pictures([frame[..., :3] for frame in stack], bench.developer.device)
+            fused = bench.developer.device.fuse([frame[..., :3] for frame in stack])
             del stack
             return bench.develop(Photo(fused, WIDE if wide else None, alpha), NEUTRAL)
 
@@ -83,7 +82,7 @@ def fusion_job(
 
         def picture(_: Output) -> np.ndarray:
             bench.checkpoint()
-            fused = fuse_pictures(stack, bench.developer.device)
+            fused = bench.developer.device.fuse(stack)
             stack.clear()
             return bench.develop(Photo(fused, encoding, alpha), edit)
 

@@ -3,19 +3,18 @@
 import math
 from functools import cached_property
 
-import torch
-import torch.nn.functional as F
-from torch import Tensor
+import numpy as np
 
 from engine.analysis import Analysis
+from engine.arrays import pooled, stretched
 from engine.edit import Edit
-from engine.fusion.fmmef import fmmef, roll_off
+from engine.fusion.fmmef import Fuser
 from engine.guided import blur
 from engine.planning import make_plan
 from engine.render.fusion import TONE_COUNT, tone_shares
-from engine.render.ops import TORCH
+from engine.render.ops import NUMPY
 from engine.render.pixel import shade
-from engine.render.plan import Tables
+from engine.sketch import SKETCH_SIZE
 from engine.thumbnails import GRID, brightest, luma
 
 SIDE = 3 * GRID  # FMMEF's windows are counted in pixels, so its size is fixed
@@ -34,81 +33,80 @@ WHITE_SHARE = 0.2
 class OnePhotoFusion:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
-        self._known: dict[Edit, Tensor] = {}
+        self._known: dict[tuple[float, int], np.ndarray] = {}
 
-    def maps(self, edit: Edit) -> Tensor:
+    def maps(self, edit: Edit) -> np.ndarray:
         """(TONE_COUNT, GRID, GRID). Worked out at a few settings and blended, so that sliders stay quick."""
-        total = torch.zeros(TONE_COUNT, GRID, GRID)
+        total = np.zeros((TONE_COUNT, GRID, GRID), np.float32)
         for t, t_share in _neighbours(edit.t or 0.0, T_STEP):
             for amount, share in _neighbours(min(edit.amount, 1.0), 1.0):
                 # The manual settings are left out, or the fusion would undo them.
                 knot = Edit(t=t, amount=amount, denoise=0.0, style=edit.style)
-                if knot not in self._known:
-                    self._known[knot] = self._tamed(self._fit(self._wanted_shift(knot))).cpu()
-                total += t_share * share * self._known[knot]
+                key = t, id(self._analysis.look(edit.style)) if amount else 0
+                if key not in self._known:
+                    self._known[key] = self._tamed(self._fit(self._wanted_shift(knot)))
+                total += t_share * share * self._known[key]
         return edit.fusion * total
 
     @cached_property
-    def _working(self) -> Tensor:
-        return F.adaptive_avg_pool2d(self._analysis.sketch.detailed, SIDE)
+    def _working(self) -> np.ndarray:
+        return pooled(self._analysis.sketch.detailed, SKETCH_SIZE // SIDE)
 
-    def _frames(self, edit: Edit) -> Tensor:
+    def _frames(self, edit: Edit) -> np.ndarray:
         """The bracket's luma, (K, 1, SIDE, SIDE)."""
-        device = self._working.device
-        plan = make_plan(self._analysis, None, edit, None, 16, torch.zeros(TONE_COUNT, GRID, GRID))
-        tables = Tables(*(torch.from_numpy(table).to(device) for table in plan.tables))
-        shifts = tables.travel[1] + torch.tensor(SHIFTS, device=device).view(-1, 1, 1)
-        maps = F.interpolate(torch.from_numpy(plan.maps)[None].to(device), SIDE, mode="bilinear")[0]
+        plan = make_plan(self._analysis, None, edit, None, 16, np.zeros((TONE_COUNT, GRID, GRID)))
+        tables = plan.tables
+        shifts = tables.travel[1] + np.array(SHIFTS, np.float32)[:, None, None]
         colour = shade(
-            TORCH,
+            NUMPY,
             plan.variant._replace(fused=False),
             tables._replace(travel=(tables.travel[0], shifts)),
-            maps.unbind(),
-            self._working.unbind(1),
+            stretched(plan.maps, SIDE, SIDE),
+            self._working.swapaxes(0, 1),
             None,
         )
-        return luma(torch.stack(list(colour), 1).clamp(0, 1))
+        return luma(np.stack(colour, 1).clip(0, 1))
 
-    def _wanted_shift(self, edit: Edit) -> Tensor:
+    def _wanted_shift(self, edit: Edit) -> np.ndarray:
         """Where along the bracket each pixel is as bright as the fusion has it."""
         frames = self._frames(edit)
-        fused = fmmef(frames.unbind(), roll_off, SCALES)
-        passed = ((fused - frames[:-1]) / frames.diff(dim=0).clamp_min(1e-4)).clamp(0, 1)
-        return SHIFTS[0] + (passed * frames.new_tensor(SHIFTS).diff().view(-1, 1, 1, 1)).sum(0)
+        fused = Fuser().fuse(list(frames[:, 0, ..., None]), SCALES)[..., 0]
+        passed = ((fused - frames[:-1]) / np.diff(frames, axis=0).clip(1e-4)).clip(0, 1)
+        return SHIFTS[0] + np.tensordot(np.diff(SHIFTS).astype(np.float32), passed, 1)
 
     @cached_property
-    def _shares(self) -> Tensor:
+    def _shares(self) -> np.ndarray:
         sketch = self._analysis.sketch
-        tones = brightest(self._working).clamp_min(0)
-        return torch.cat(tone_shares(TORCH, tones, sketch.pivot, sketch.scene_linear), 1)[0]
+        tones = brightest(self._working).clip(0)
+        return np.concatenate(tone_shares(NUMPY, tones, sketch.pivot, sketch.scene_linear), 1)[0]
 
     @cached_property
-    def _solver(self) -> Tensor:
+    def _solver(self) -> np.ndarray:
         """Of each cell's least-squares fit, (GRID, GRID, TONE_COUNT, TONE_COUNT)."""
-        overlaps = _nearby(self._shares[:, None] * self._shares).permute(2, 3, 0, 1)
-        steps = torch.eye(TONE_COUNT, device=overlaps.device).diff(dim=0)
-        return torch.linalg.inv(overlaps + STIFFNESS * steps.T @ steps)
+        overlaps = _nearby(self._shares[:, None] * self._shares).transpose(2, 3, 0, 1)
+        steps = np.diff(np.eye(TONE_COUNT), axis=0)
+        return np.linalg.inv(overlaps + STIFFNESS * steps.T @ steps)
 
-    def _fit(self, shift: Tensor) -> Tensor:
+    def _fit(self, shift: np.ndarray) -> np.ndarray:
         """Each tone is fitted to pixels of that tone alone, so a dark subject casts no halo on a sky."""
-        return torch.einsum("yxij,jyx->iyx", self._solver, _nearby(self._shares * shift))
+        return np.einsum("yxij,jyx->iyx", self._solver, _nearby(self._shares * shift))
 
-    def _tamed(self, maps: Tensor) -> Tensor:
+    def _tamed(self, maps: np.ndarray) -> np.ndarray:
         # Beside a sky FMMEF deepens the darkest tones, to keep the edge's contrast. That would hide them.
-        maps[1].clamp_min_(0)
-        maps[0] = torch.maximum(maps[0], maps[1])
+        maps[1] = maps[1].clip(0)
+        maps[0] = np.maximum(maps[0], maps[1])
         # Darkened white is only grey, so the tone below it is darkened in its place, and the two part.
-        maps[-2] = torch.minimum(maps[-2], maps[-1])
-        maps.clamp_min_(DEEPEST)
+        maps[-2] = np.minimum(maps[-2], maps[-1])
+        maps = maps.clip(DEEPEST)
         has_headroom = self._analysis.sketch.scene_linear
-        maps[-1] = maps[-1].clamp_max(0) * (1 if has_headroom else WHITE_SHARE)
+        maps[-1] = maps[-1].clip(max=0) * (1 if has_headroom else WHITE_SHARE)
         for tone in reversed(range(TONE_COUNT - 1)):
-            maps[tone].clamp_max_(maps[tone + 1] + (RAW_FALL if has_headroom else STEEPEST_FALL))
+            maps[tone] = maps[tone].clip(max=maps[tone + 1] + (RAW_FALL if has_headroom else STEEPEST_FALL))
         return maps
 
 
-def _nearby(planes: Tensor) -> Tensor:
-    return blur(F.avg_pool2d(planes, SIDE // GRID), SIGMA) + EVERYWHERE * planes.mean((-2, -1), keepdim=True)
+def _nearby(planes: np.ndarray) -> np.ndarray:
+    return blur(pooled(planes, SIDE // GRID), SIGMA) + EVERYWHERE * planes.mean((-2, -1), keepdims=True)
 
 
 def _neighbours(value: float, step: float) -> list[tuple[float, float]]:

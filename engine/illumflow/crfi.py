@@ -6,10 +6,11 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from engine.guided import LocalFit, fit_locally, smoothstep
-from engine.illumflow.tdn import DARKEST
+from engine.guided import smoothstep
+from engine.illumflow.illumination import DARKEST
+from engine.networks.quantiles import QUANTILE_COUNT, colour_quantiles
 from engine.render.light import CEILING, NO_CAST
-from engine.thumbnails import GRID, QUANTILE_COUNT, colour_quantiles, pivot_of, to_grid
+from engine.thumbnails import GRID, pivot_of, to_grid
 
 WIDTH, SUMMARY = 32, 128
 MOST_LIFT = 0.12  # of the blacks, as a share of the pivot; more looks like haze
@@ -29,11 +30,6 @@ class Condition(NamedTuple):
 def position_of(illumination: Tensor) -> Tensor:
     """A straight line in L would go negative before t = 0. One in this space cannot, and has a shoulder."""
     return (illumination.clamp(DARKEST, 1.05) / CEILING).logit()
-
-
-def velocity_fit(velocity: Tensor, guide: Tensor) -> LocalFit:
-    """Wide windows, since a correction that changes quickly beside an edge shows as a halo."""
-    return fit_locally(velocity, guide, 3.0, texture=0.05)
 
 
 def _step_to_mid_grey(start: Tensor) -> Tensor:

@@ -4,10 +4,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from engine.device import fast_precision
-
-STRIDE = 8  # sides must be multiples of this
-REACH = 56  # pixels farther away than this have no visible effect on the result
+from engine.illumflow.denoising import STRIDE
+from engine.networks.precision import fast_precision
 
 
 def local_level(picture: Tensor) -> Tensor:
@@ -62,5 +60,5 @@ class CRFR(nn.Module):
 
     def noise(self, picture: Tensor) -> Tensor:
         """What to subtract from the picture to clean it."""
-        start = picture.new_zeros(len(picture))
+        start = picture.new_zeros(picture.shape[0])
         return -self(picture, start, start)

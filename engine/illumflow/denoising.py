@@ -1,25 +1,27 @@
 """One photo's noise: how much there is, and, tile by tile, what it is."""
 
+import math
 import threading
-from functools import cached_property
+from collections import defaultdict
 from itertools import product
 
 import numpy as np
-import torch
-import torch.nn.functional as F
-from torch import Tensor
 
-from engine.illumflow.crfr import REACH, STRIDE
-from engine.models import Models
-from engine.photo import Photo
+from engine.arrays import Array, converted, library_of, on_host
+from engine.models import Network
+from engine.photo import Encoding
+from engine.processors.base import Processor
 from engine.render.plan import NOISE_SCALE
 from engine.render.view import Region
 from engine.sketch import working_colour
 from engine.thumbnails import SMALL, colourfulness
 
-TILE = 640  # a multiple of CRFR's stride, so that every tile meets the network as the whole photo would
+STRIDE = 8  # CRFR's sides must be multiples of this
+REACH = 40  # pixels farther away than this have no visible effect on its result
+TILE = 768  # a multiple of the stride, so that every tile meets the network as the whole photo would
 SAMPLE, SAMPLES_ACROSS = 64, 5
 UNSEEN = 1.5 / 255  # noise weaker than this does not show
+DEEP_GAIN = 2.0  # a photo that is brightened this much needs the larger CRFR
 
 
 def auto_strength(level: float, gain: float, usual_gain: float) -> float:
@@ -29,66 +31,72 @@ def auto_strength(level: float, gain: float, usual_gain: float) -> float:
 
 
 class Noise:
-    def __init__(self, photo: Photo, models: Models) -> None:
-        self._photo, self._models = photo, models
+    def __init__(self, pixels: Array, encoding: Encoding | None, processor: Processor, crfr: Network) -> None:
+        self._pixels, self._encoding, self._processor, self._crfr = pixels, encoding, processor, crfr
+        self.values: Array = None  # (H, W, 3) int16, and zero where `cover` has not been
         self._done: set[tuple[int, int]] = set()
-        self._working = threading.Lock()
-
-    @cached_property
-    def level(self) -> float:
-        """Its typical deviation in working colour, from a few patches spread over the photo."""
-        height, width = self._photo.pixels.shape[:2]
-        tops, lefts = (
-            np.unique(np.linspace(0, max(side - SAMPLE, 0), 2 * SAMPLES_ACROSS + 1)[1::2].astype(int))
-            for side in (height, width)
-        )
-        patches = [self._colour(np.s_[y : y + SAMPLE, x : x + SAMPLE]) for y, x in product(tops, lefts)]
-        return float(self._find(torch.cat(patches)).square().mean((1, 2, 3)).sqrt().median())
-
-    @cached_property
-    def values(self) -> np.ndarray:
-        """(H, W, 3) int16, and zero where `cover` has not been."""
-        return np.zeros(self._photo.pixels.shape, np.int16)
+        self._working: defaultdict[object, threading.Lock] = defaultdict(threading.Lock)
+        # Of single pixels, so that coloured noise on a grey scene counts.
+        down, across = (slice(None, None, side // SMALL + 1) for side in pixels.shape[:2])
+        self._in_colour = [colourfulness(working_colour(on_host(pixels[None, down, across]), encoding))]
+        self.level = self._measure()
 
     @property
     def nbytes(self) -> int:
-        return self.values.nbytes if self._done else 0
+        return 0 if self.values is None else self.values.nbytes
 
     def covers(self, region: Region) -> bool:
         return self._done.issuperset(self._tiles(region))
 
     def cover(self, region: Region) -> None:
-        for top, left in self._tiles(region):
-            with self._working:
-                if (top, left) not in self._done:
-                    self._fill(top, left)
-                    self._done.add((top, left))
+        with self._working["values"]:
+            if self.values is None:
+                xp = library_of(self._pixels)
+                self.values = xp.zeros(self._pixels.shape, dtype=xp.int16, device=self._pixels.device)
+        self._processor.each(
+            self._cover_tile, [tile for tile in self._tiles(region) if tile not in self._done]
+        )
+
+    def _measure(self) -> float:
+        """Its typical deviation in working colour, from a few patches spread over the photo."""
+        tops, lefts = (
+            np.unique(np.linspace(0, max(side - SAMPLE, 0), 2 * SAMPLES_ACROSS + 1)[1::2].astype(int))
+            for side in self._pixels.shape[:2]
+        )
+        patches = [self._pixels[y : y + SAMPLE, x : x + SAMPLE] for y, x in product(tops, lefts)]
+        noise = self._find(library_of(self._pixels).stack(patches))
+        return float(np.median(on_host((noise**2).mean(axis=(1, 2, 3)))) ** 0.5)
 
     def _tiles(self, region: Region) -> list[tuple[int, int]]:
         x, y, width, height = region
         return list(product(range(y - y % TILE, y + height, TILE), range(x - x % TILE, x + width, TILE)))
 
-    def _fill(self, top: int, left: int) -> None:
+    def _cover_tile(self, tile: tuple[int, int]) -> None:
+        with self._working[tile]:
+            if tile not in self._done:
+                parts = math.ceil(TILE / math.isqrt(self._processor.tile_pixels))  # for a GPU short of memory
+                side = TILE // parts
+                ends = (
+                    min(start + TILE, end) for start, end in zip(tile, self._pixels.shape[:2], strict=True)
+                )
+                for top, left in product(*map(range, tile, ends, (side, side))):
+                    self._fill(top, left, side)
+                self._done.add(tile)
+
+    def _fill(self, top: int, left: int, side: int) -> None:
         above, beside = min(top, REACH), min(left, REACH)
         noise = self._find(
-            self._colour(np.s_[top - above : top + TILE + REACH, left - beside : left + TILE + REACH])
+            self._pixels[None, top - above : top + side + REACH, left - beside : left + side + REACH]
         )
-        inner = noise[0, :, above : above + TILE, beside : beside + TILE]
-        stored = (inner * NOISE_SCALE).round().clamp(-32768, 32767).short()
-        self.values[top : top + TILE, left : left + TILE] = stored.permute(1, 2, 0).cpu().numpy()
+        inner = noise[0, :, above : above + side, beside : beside + side]
+        for channel, plane in enumerate(inner):
+            stored = converted((plane * NOISE_SCALE).round().clip(-32768, 32767), "int16")
+            self.values[top : top + side, left : left + side, channel] = stored
 
-    def _colour(self, window: tuple[slice, slice]) -> Tensor:
-        return working_colour(self._photo.pixels[window], self._photo.encoding, self._models.device)
-
-    def _find(self, pictures: Tensor) -> Tensor:
-        height, width = pictures.shape[2:]
-        padded = F.pad(pictures, (0, -width % STRIDE, 0, -height % STRIDE), "replicate")
-        noise = self._models.crfr.noise(padded)[..., :height, :width]
-        noise = noise.mean(1, keepdim=True).lerp(noise, self._in_colour)
-        return noise.clamp_max(pictures.clamp_min(0))  # a pixel left below black would darken as t rises
-
-    @cached_property
-    def _in_colour(self) -> Tensor:
-        """Of single pixels, so that coloured noise on a grey scene counts."""
-        down, across = (slice(None, None, side // SMALL + 1) for side in self._photo.pixels.shape[:2])
-        return colourfulness(self._colour((down, across)))
+    def _find(self, pixels: Array) -> Array:
+        """(B, H, W, 3) to (B, 3, H, W)."""
+        height, width = pixels.shape[1:3]
+        if height % STRIDE or width % STRIDE:
+            rows, columns = (np.arange(side + -side % STRIDE).clip(max=side - 1) for side in (height, width))
+            pixels = pixels[:, rows][:, :, columns]
+        return self._crfr(working_colour(pixels, self._encoding), self._in_colour)[0][..., :height, :width]

@@ -1,18 +1,19 @@
 """One photo's path through light, from t = −2 to 2."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from engine.guided import LocalFit
-from engine.illumflow.crfi import CRFI, velocity_fit
+from engine.arrays import lerp, on_host
+from engine.guided import LocalFit, fit_broadly
+from engine.illumflow.illumination import illumination_fit
 from engine.illumflow.stops import stops_between
-from engine.illumflow.tdn import TDN, illumination_fit
+from engine.models import Network
 from engine.render.colour import through_film
+from engine.render.film import FILM
 from engine.render.light import LEAST_VELOCITY, NO_CAST, relight
-from engine.render.ops import TORCH
+from engine.render.ops import NUMPY
 from engine.sketch import Sketch
 from engine.thumbnails import brightest, colourfulness, guide_for, to_grid
 
@@ -34,72 +35,74 @@ def _solve(stops_at: Callable[[float], float], stops: float, low: float, high: f
 class LightPath:
     """CRFI says where t = 1 lies. At its pace −1 would be black, so the other units are measured out."""
 
-    def __init__(self, sketch: Sketch, tdn: TDN, crfi: CRFI, suggested_t: float) -> None:
+    def __init__(self, sketch: Sketch, light: Network, suggested_t: float) -> None:
         self._sketch = sketch
-        grid, working = to_grid(sketch.shown), sketch.working
-        illumination = tdn(grid)
-        condition = crfi.condition(sketch.shown, illumination)
+        illumination, way, cast = map(on_host, light(sketch.shown))
         # CRFI learnt on underexposed rooms. Left to it, a night sky turns green and its lights burn out.
         underexposed = min(max(4 * suggested_t, 0), 1)
         mended = underexposed * colourfulness(sketch.shown)
-        self.cast = grid.new_tensor(NO_CAST).lerp(crfi.cast(condition)[0], mended)
-        self.illumination = illumination_fit(illumination, grid)
-        self.velocity = velocity_fit(crfi.integrate(condition), guide_for(to_grid(working), sketch.pivot))
+        self.cast = lerp(np.array(NO_CAST, np.float32), cast, mended)
+        self.illumination = illumination_fit(illumination, to_grid(sketch.shown))
         self._level = self.illumination.at(brightest(sketch.shown))[:, 0]
-        self._speeds = self.velocity.at(guide_for(working, sketch.pivot))[:, 0]
-        self._set_first_unit(underexposed)
-        self.shifts = self.measure_out(lambda picture: picture)
+        learnt = fit_broadly(way, guide_for(to_grid(sketch.working), sketch.pivot))
+        self.velocity = self._first_unit(learnt, underexposed)
+        self._speed = self._speed_of(self.velocity)
 
-    def travel(self, t: float, shifts: np.ndarray) -> tuple[float, float]:
+    @cached_property
+    def shifts(self) -> np.ndarray:
+        return self.measure_out(lambda picture: picture)
+
+    def travel(self, t: float, shifts: np.ndarray | None = None) -> tuple[float, float]:
         """The share of the velocity that is applied at t, and the shift that the whole photo gets."""
+        if 0 <= t <= 1:
+            return t, 0.0
+        shifts = self.shifts if shifts is None else shifts
         past = max(abs(t) - _KNOTS[-1], 0)  # a bracket goes on at the last unit's pace
         pace = shifts[-1] - shifts[-2] if t > 0 else shifts[0] - shifts[1]
         return min(max(t, 0.0), 1.0), float(np.interp(t, _KNOTS, shifts) + past * pace)
 
-    def cast_at(self, t: float) -> Tensor:
-        return self.cast if t > 0 else self.cast.new_tensor(NO_CAST)
+    def cast_at(self, t: float) -> np.ndarray:
+        return self.cast if t > 0 else np.array(NO_CAST, np.float32)
 
-    def picture_at(self, t: float) -> Tensor:
+    def picture_at(self, t: float) -> np.ndarray:
         """The small copy at t, (1, 3, SMALL, SMALL)."""
-        share, shift = self.travel(t, self.shifts)
-        return self._lit(share * self._speed() + shift, t)
+        share, shift = self.travel(t)
+        return self._lit(share * self._speed + shift, t)
 
     def stops(self, t: float) -> float:
         return stops_between(self._sketch.shown, self.picture_at(t))
 
-    def _speed(self, extra: float = 0.0) -> Tensor:
-        return (self._speeds + extra).clamp_min(LEAST_VELOCITY)
+    def _speed_of(self, velocity: LocalFit) -> np.ndarray:
+        return velocity.at(guide_for(self._sketch.working, self._sketch.pivot))[:, 0].clip(LEAST_VELOCITY)
 
-    def _lit(self, shift: Tensor, t: float) -> Tensor:
-        scene_linear = self._sketch.scene_linear
-        lit = relight(
-            TORCH, self._sketch.working.unbind(1), self._level, shift, self.cast_at(t), scene_linear
-        )
-        return torch.stack(list(through_film(TORCH, lit, self._sketch.film) if scene_linear else lit), 1)
+    def _lit(self, shift: np.ndarray, t: float) -> np.ndarray:
+        scene_linear, colour = self._sketch.scene_linear, self._sketch.working.swapaxes(0, 1)
+        lit = relight(NUMPY, colour, self._level, shift, self.cast_at(t), scene_linear)
+        return np.stack(through_film(NUMPY, lit, FILM) if scene_linear else lit, 1)
 
-    def _set_first_unit(self, underexposed: float) -> None:
+    def _first_unit(self, velocity: LocalFit, underexposed: float) -> LocalFit:
         shown = self._sketch.shown
-        learnt = relight(TORCH, shown.unbind(1), self._level, self._speed(), self.cast, False)
-        normal = stops_between(shown, torch.stack(list(learnt), 1))
+        learnt = relight(NUMPY, shown.swapaxes(0, 1), self._level, self._speed_of(velocity), self.cast, False)
+        normal = stops_between(shown, np.stack(learnt, 1))
         if normal > NIGHT_STOPS:
             share = underexposed + (1 - underexposed) * NIGHT_STOPS / normal
-            self.velocity = LocalFit(*(share * part for part in self.velocity))
-            self._speeds, normal = share * self._speeds, share * normal
-        # On a well-lit photo the flow stands still; on a RAW it saw the film curve's side of the light.
-        if normal < UNIT_STOPS or self._sketch.scene_linear:
-            extra = _solve(
-                lambda extra: stops_between(shown, self._lit(self._speed(extra), 1)),
-                max(normal, UNIT_STOPS),
-                -UNIT_SHIFTS[1],
-                UNIT_SHIFTS[1],
-            )
-            self.velocity = LocalFit(self.velocity.slope, self.velocity.offset + extra)
-            self._speeds = self._speeds + extra
+            velocity, normal = LocalFit(*(share * part for part in velocity)), share * normal
+        if normal >= UNIT_STOPS and not self._sketch.scene_linear:
+            return velocity
 
-    def measure_out(self, finish: Callable[[Tensor], Tensor]) -> np.ndarray:
+        # On a well-lit photo the flow stands still; on a RAW it saw the film curve's side of the light.
+        def faster(extra: float) -> LocalFit:
+            return LocalFit(velocity.slope, velocity.offset + extra)
+
+        def stops_at(extra: float) -> float:
+            return stops_between(shown, self._lit(self._speed_of(faster(extra)), 1))
+
+        return faster(_solve(stops_at, max(normal, UNIT_STOPS), -UNIT_SHIFTS[1], UNIT_SHIFTS[1]))
+
+    def measure_out(self, finish: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """The shift at each whole t that makes the units even in the picture that `finish` gives."""
 
-        def unit(start: Tensor, direction: int, most: float = UNIT_SHIFTS[1]) -> float:
+        def unit(start: np.ndarray, direction: int, most: float = UNIT_SHIFTS[1]) -> float:
             before = finish(self._lit(start, direction))
 
             def stops_at(shift: float) -> float:
@@ -108,8 +111,8 @@ class LightPath:
 
             return direction * _solve(stops_at, UNIT_STOPS, UNIT_SHIFTS[0], most)
 
-        as_shot = torch.zeros_like(self._speeds)
+        as_shot = np.zeros_like(self._speed)
         darker = unit(as_shot, -1)
         return np.array(
-            [darker + unit(as_shot + darker, -1), darker, 0, 0, unit(self._speed(), 1, _LAST_SHIFT)]
+            [darker + unit(as_shot + darker, -1), darker, 0, 0, unit(self._speed, 1, _LAST_SHIFT)]
         )

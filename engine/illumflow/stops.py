@@ -1,21 +1,23 @@
 """How much brighter one picture is than another."""
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from engine.render.colour import decode_srgb
-from engine.render.ops import TORCH
+from engine.render.ops import NUMPY
 from engine.thumbnails import luma
 
 MEASURED = (0.002, 0.3)  # below this lies noise, and above it the shoulder
+_LEVELS = 65535
+_LIGHT = decode_srgb(NUMPY, np.linspace(0, 1, _LEVELS + 1, dtype=np.float32))  # quicker than the power
 
 
-def stops_between(before: Tensor, after: Tensor) -> float:
+def stops_between(before: np.ndarray, after: np.ndarray) -> float:
     """The median log2 ratio of linear luminance, between sRGB-encoded pictures (..., 3, H, W)."""
-    both = luma(decode_srgb(TORCH, torch.stack([before, after]).clamp(0, 1))).flatten(1)
+    levels = (np.stack([before, after]).clip(0, 1) * _LEVELS + 0.5).astype(np.intp)
+    both = luma(_LIGHT.take(levels)).reshape(2, -1)
     measured, not_black = ((both > MEASURED[0]) & (both < MEASURED[1])).all(0), (both > 1e-7).all(0)
     # With too few in range it is the gain applied, which shows best on what rises above the noise.
     for wider in (not_black & (both > MEASURED[0]).any(0), not_black):
-        if measured.float().mean() < 0.01:
+        if measured.mean() < 0.01:
             measured = wider
-    return float((both[1] / both[0])[measured].log2().median()) if measured.any() else 0.0
+    return float(np.log2(np.median(both[1][measured] / both[0][measured]))) if measured.any() else 0.0

@@ -1,6 +1,6 @@
 """The t that `auto` picks."""
 
-from torch import Tensor
+import numpy as np
 
 from engine.guided import smoothstep
 from engine.sketch import Sketch
@@ -14,13 +14,13 @@ def suggest_t(sketch: Sketch) -> float:
     unlit = smoothstep(highlight, 0.47, 0.38) * smoothstep(light.mean(), 0.22, 0.13)
     unlit *= smoothstep(highlight, 0.015, 0.035)  # a frame with nothing in it would only show noise
     # So is a lamp in an underexposed room, but it is small, and what lies around it is no empty sky.
-    lamp_lit = smoothstep(light.quantile(0.99), 0.32, 0.24) * smoothstep(_detail(light), 0.025, 0.05)
-    lamp_lit *= smoothstep(light.median(), 0.012, 0.025)
-    glare = smoothstep(luma(sketch.shown).median(), 0.8, 0.98) if sketch.scene_linear else 0.0
+    lamp_lit = smoothstep(np.quantile(light, 0.99), 0.32, 0.24) * smoothstep(_detail(light), 0.025, 0.05)
+    lamp_lit *= smoothstep(np.median(light), 0.012, 0.025)
+    glare = smoothstep(np.median(luma(sketch.shown)), 0.8, 0.98) if sketch.scene_linear else 0.0
     return round(float(max(unlit, lamp_lit)) - float(glare), 3)
 
 
-def _detail(light: Tensor) -> Tensor:
+def _detail(light: np.ndarray) -> np.floating:
     """The typical relative change from one place to the next, over what rises above black."""
-    tones = (to_grid(light)[0, 0] + 0.02).log()
-    return (tones.diff(dim=0)[:, 1:].abs() + tones.diff(dim=1)[1:].abs()).median()
+    tones = np.log(to_grid(light)[0, 0] + 0.02)
+    return np.median(abs(np.diff(tones, axis=0)[:, 1:]) + abs(np.diff(tones, axis=1)[1:]))

@@ -3,11 +3,10 @@
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from engine.guided import LocalFit, fit_locally, smoothstep
+from engine.illumflow.illumination import DARKEST
 from engine.thumbnails import brightest, pivot_of
 
 WIDTH = 16
-DARKEST = 0.002
 
 
 class _Block(nn.Module):
@@ -44,11 +43,3 @@ class TDN(nn.Module):
         """The illumination L, (B, 1, H, W). The reflectance is the photo over it."""
         relative = (grid.clamp_min(0) / pivot_of(grid) + 0.05).log()
         return brightest(grid).clamp_min(DARKEST) * (0.1 * self.body(relative)).exp()
-
-
-def illumination_fit(illumination: Tensor, grid: Tensor) -> LocalFit:
-    """L as a function of the brightest channel: it follows edges, and leaves texture to the reflectance."""
-    light = brightest(grid)
-    # Near white the path magnifies any error in L, which would show as a halo in a darkened sky.
-    illumination = illumination.lerp(light, smoothstep(light, 0.6, 0.95))
-    return fit_locally(illumination, light, 1.2, texture=0.002, relative=0.08)

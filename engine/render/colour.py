@@ -4,7 +4,7 @@ Working colour has sRGB's primaries and is never clamped. It is sRGB-encoded, or
 root of the scene's light. Both mirror at zero, where wide-gamut colours lie.
 """
 
-from engine.photo import CURVE_POINTS
+from engine.photo import FINE_POINTS
 from engine.render.ops import Colour, Ops, Value
 
 FILM_REACH = 4.0  # the film table ends here: the square root of the brightest light
@@ -22,8 +22,8 @@ def encode_srgb(ops: Ops, linear: Value) -> Value:
 
 def decode_srgb(ops: Ops, encoded: Value) -> Value:
     size = ops.absolute(encoded)
-    curved = ops.power((size + 0.055) / 1.055, 2.4)
-    return mirrored(ops, ops.where(size <= 0.04045, size / 12.92, curved), encoded)
+    curved = ops.power((size + 0.055) * (1 / 1.055), 2.4)
+    return mirrored(ops, ops.where(size <= 0.04045, size * (1 / 12.92), curved), encoded)
 
 
 def transform(matrix: Value, colour: Colour) -> Colour:
@@ -33,21 +33,19 @@ def transform(matrix: Value, colour: Colour) -> Colour:
 
 
 def follow_curve(ops: Ops, curve: Value, value: Value) -> Value:
-    place = ops.clamp(value, 0.0, 1.0) * (CURVE_POINTS - 1)
-    index = ops.whole(ops.least(place, CURVE_POINTS - 2.0))
-    low = ops.fetch(curve, index)
-    return low + (ops.fetch(curve, index + 1) - low) * (place - index)
+    return ops.fetch(curve, ops.whole(ops.clamp(value, 0.0, 1.0) * (FINE_POINTS - 1) + 0.5))
 
 
 def to_working(ops: Ops, stored: Colour, curve: Value, matrix: Value, scene_linear: bool) -> Colour:
-    linear = transform(matrix, [follow_curve(ops, curve, value) for value in stored])
+    linear = transform(matrix, ops.keep([follow_curve(ops, curve, value) for value in stored]))
     if scene_linear:
         return [mirrored(ops, ops.sqrt(ops.absolute(value)), value) for value in linear]
     return [encode_srgb(ops, value) for value in linear]
 
 
 def through_film(ops: Ops, colour: Colour, film: Value) -> Colour:
-    return [mirrored(ops, follow_curve(ops, film, ops.absolute(v) / FILM_REACH), v) for v in colour]
+    colour = ops.keep(colour)
+    return [mirrored(ops, follow_curve(ops, film, ops.absolute(v) * (1 / FILM_REACH)), v) for v in colour]
 
 
 def to_output(ops: Ops, colour: Colour, matrix: Value, gamma: Value | None) -> Colour:

@@ -2,6 +2,10 @@
 
 import numpy as np
 
+from engine.photo import FINE_POINTS
+from engine.render.colour import FILM_REACH, encode_srgb
+from engine.render.ops import NUMPY
+
 _TAIL = 0.005  # keeps the curve rising all the way to 16, so that it can be inverted
 
 
@@ -12,11 +16,13 @@ def film_curve(linear: np.ndarray) -> np.ndarray:
     """
     density = 2.45 * linear * (linear + 0.01) / (linear + 0.22)
     shown = (_TAIL - 1) * np.expm1(-density) + _TAIL * 1.125 * linear / (linear + 2)
-    encoded = np.where(shown <= 0.0031308, 12.92 * shown, 1.055 * shown ** (1 / 2.4) - 0.055)
-    return np.where(linear < 16, encoded, 1)
+    return np.where(linear < 16, encode_srgb(NUMPY, shown), 1)
 
 
 def film_inverse(encoded: np.ndarray) -> np.ndarray:
     """The light that `film_curve` shows as these values."""
     light = 16 * np.linspace(0, 1, 2049) ** 3
     return np.interp(encoded, film_curve(light), light)
+
+
+FILM = film_curve(np.linspace(0, FILM_REACH, FINE_POINTS) ** 2).astype(np.float32)  # over working colour

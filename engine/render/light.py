@@ -21,6 +21,7 @@ def relight(ops: Ops, colour: Colour, level: Value, shift: Value, cast: Value, s
         # A vivid blue has one channel at white, and would never move if that were its level.
         level = ops.least(level, 0.3 * colour[0] + 0.6 * colour[1] + 0.1 * colour[2] + _ABOVE_LUMA)
         gain = gain / (1.0 + (gain - 1.0) * ops.clamp(level, 0.0, 1.05) * (1 / CEILING))
+    [gain] = ops.keep([gain])
     # Only the light that is added has its cast mended, so no channel can fall while the rest rise.
     moves = [
         (gain - 1.0) * ops.most(mended + cast[9 + channel], ops.least(colour[channel], 0.0))
@@ -32,8 +33,9 @@ def relight(ops: Ops, colour: Colour, level: Value, shift: Value, cast: Value, s
             ops.most(v + m - ops.most(v, 1.0), 0.0) for v, m in zip(colour, moves, strict=True)
         )
         spill = _SPILL * ops.most(ops.most(red, green), blue)
-        moves = [_roll_off(ops, value, move + spill) for value, move in zip(colour, moves, strict=True)]
-    return [value + move for value, move in zip(colour, moves, strict=True)]
+        moves = ops.keep([move + spill for move in moves])
+        moves = [_roll_off(ops, value, move) for value, move in zip(colour, moves, strict=True)]
+    return ops.keep([value + move for value, move in zip(colour, moves, strict=True)])
 
 
 def _roll_off(ops: Ops, value: Value, move: Value) -> Value:

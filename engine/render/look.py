@@ -1,31 +1,40 @@
 """FlowLUT at one pixel: the blended table, and then the local refinement."""
 
+import numpy as np
+
 from engine.render.ops import Colour, Ops, Value
 
 LUT_SIZE = 33
 
 
-def add_table(ops: Ops, colour: Colour, changes: Value, size: Value = LUT_SIZE) -> Colour:
+def lattice(side: int) -> np.ndarray:
+    """The table that changes nothing: (blue, green, red, 3)."""
+    steps = np.linspace(0, 1, side, dtype=np.float32)
+    return np.stack(np.meshgrid(steps, steps, steps, indexing="ij")[::-1], -1)
+
+
+def flat_table(changes: np.ndarray) -> np.ndarray:
+    """(blue, green, red, 3), as `add_table` takes it: with a spare number, so that any colour loads as four."""
+    return np.concatenate([changes.ravel(), [0]], dtype=np.float32)
+
+
+def add_table(ops: Ops, colour: Colour, changes: Value, size: Value = float(LUT_SIZE)) -> Colour:
     """Tetrahedral interpolation. Outside 0..1, a colour gets the change of the nearest one inside."""
-    red_step, green_step, blue_step = (
-        3,
-        3 * size,
-        3 * size * size,
-    )  # in a flat (blue, green, red, channel) table
+    red_step, green_step, blue_step = 3.0, 3.0 * size, 3.0 * size * size
     places = [ops.clamp(value, 0.0, 1.0) * (size - 1.0) for value in colour]
-    cells = [ops.whole(ops.least(place, size - 2.0)) for place in places]
+    cells = [ops.floor(ops.least(place, size - 2.0)) for place in places]
     red, green, blue = (place - cell for place, cell in zip(places, cells, strict=True))
     high, low = ops.most(ops.most(red, green), blue), ops.least(ops.least(red, green), blue)
     middle = red + green + blue - high - low
 
     first = cells[0] * red_step + cells[1] * green_step + cells[2] * blue_step
     last = first + (red_step + green_step + blue_step)
-    second = first + ops.where(red >= high, red_step, ops.where(green >= high, green_step, blue_step))
-    third = last - ops.where(blue <= low, blue_step, ops.where(green <= low, green_step, red_step))
-    corners = ((first, 1.0 - high), (second, high - middle), (third, middle - low), (last, low))
+    second = ops.where(red >= high, first + red_step, first + ops.where(green >= high, green_step, blue_step))
+    third = ops.where(blue <= low, last - blue_step, last - ops.where(green <= low, green_step, red_step))
+    corners = map(ops.whole, (first, second, third, last))
+    kept = ops.keep([*colour, *corners, 1.0 - high, high - middle, middle - low, low])
     return [
-        sum((weight * ops.fetch(changes, index + channel) for index, weight in corners), value)
-        for channel, value in enumerate(colour)
+        value + change for value, change in zip(kept[:3], ops.mix(changes, kept[3:7], kept[7:]), strict=True)
     ]
 
 

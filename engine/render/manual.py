@@ -1,15 +1,8 @@
 """The colour settings that a person makes by hand."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from engine.edit import Edit
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 # Linear sRGB to Bradford's cone responses, scaled so that white is (1, 1, 1).
@@ -35,7 +28,7 @@ def neutralising_balance(linear: np.ndarray) -> tuple[float, float]:
     return float(warmth), float(tint)
 
 
-def adjust_colours(colours: Tensor, edit: Edit) -> Tensor:
+def adjust_colours(colours: np.ndarray, edit: Edit) -> np.ndarray:
     """Shadows, highlights, contrast and saturation, on sRGB-encoded colours (..., 3)."""
     if edit.shadows:
         colours = colours * (1 + _safe_strength(edit.shadows) * (1 - _brightness(colours)) ** 3)
@@ -43,10 +36,10 @@ def adjust_colours(colours: Tensor, edit: Edit) -> Tensor:
         level = _brightness(colours)
         colours = colours * (1 - _safe_strength(-edit.highlights) * level**2 * (1 - level))
     if edit.contrast:
-        inside = colours.clamp(0, 1)
+        inside = colours.clip(0, 1)
         colours = colours + 0.8 * edit.contrast * inside * (1 - inside) * (2 * inside - 1)
     if edit.saturation:
-        grey = (colours * colours.new_tensor(_LUMINANCE)).sum(-1, keepdim=True)
+        grey = colours @ _LUMINANCE[:, None].astype(colours.dtype)
         colours = grey + (1 + edit.saturation) * (colours - grey)
     return colours
 
@@ -56,7 +49,8 @@ def _safe_strength(towards_middle: float) -> float:
     return towards_middle * (1.6 if towards_middle > 0 else 0.85)
 
 
-def _brightness(colours: Tensor) -> Tensor:
+def _brightness(colours: np.ndarray) -> np.ndarray:
     """A smooth stand-in for the largest channel, so that a vivid blue is not taken for a shadow."""
-    inside = colours.clamp(0, 1)
-    return (inside**3).sum(-1, keepdim=True) / (inside**2).sum(-1, keepdim=True).clamp_min(1e-12)
+    inside = colours.clip(0, 1)
+    squares, total = inside**2, np.ones((3, 1), colours.dtype)
+    return (squares * inside) @ total / (squares @ total).clip(1e-12)

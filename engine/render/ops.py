@@ -1,12 +1,14 @@
-"""What the per-pixel arithmetic needs beyond operators, so that torch and Halide can share it."""
+"""What the per-pixel arithmetic needs beyond operators, so that numpy, torch and Halide can share it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 
-Value = Any  # a torch tensor or a Halide expression
+from engine.arrays import Array, converted, library_of
+
+Value = Any  # an array or a Halide expression
 Colour = Sequence[Value]  # red, green, blue
 
 
@@ -16,34 +18,30 @@ class Ops(NamedTuple):
     clamp: Callable[[Value, float, float], Value]
     where: Callable[[Value, Value, Value], Value]
     absolute: Callable[[Value], Value]
+    floor: Callable[[Value], Value]
     sqrt: Callable[[Value], Value]
     exp: Callable[[Value], Value]
     power: Callable[[Value, Value], Value]
     whole: Callable[[Value], Value]  # rounds toward zero, to an index
     fetch: Callable[[Value, Value], Value]  # from a flat table, by an index that lies inside it
+    mix: Callable[[Value, Sequence[Value], Sequence[Value]], Colour]  # the colours at indices, by weights
+    keep: Callable[[Sequence[Value]], Sequence[Value]]  # marks values as worth storing, for Halide
 
 
-NUMPY = Ops(
-    least=np.minimum,
-    most=np.maximum,
-    clamp=np.clip,
-    where=np.where,
-    absolute=np.abs,
-    sqrt=np.sqrt,
-    exp=np.exp,
-    power=np.power,
-    whole=lambda value: value.astype(np.int32),
-    fetch=np.take,
-)
-TORCH = Ops(
-    least=torch.clamp_max,
-    most=torch.clamp_min,
-    clamp=torch.clamp,
-    where=torch.where,
-    absolute=torch.abs,
-    sqrt=torch.sqrt,
-    exp=torch.exp,
-    power=torch.pow,
-    whole=torch.Tensor.long,
-    fetch=lambda table, index: table[index],
-)
+def _mix(table: Array, indices: Sequence[Array], weights: Sequence[Array]) -> Colour:
+    return [sum(w * table[c:].take(i) for i, w in zip(indices, weights, strict=True)) for c in range(3)]
+
+
+def _ops_in(xp: Any) -> Ops:
+    least, most = (np.minimum, np.maximum) if xp is np else (xp.clamp_max, xp.clamp_min)
+    whole = partial(converted, dtype="int64")
+    return Ops(
+        least, most, xp.clip, xp.where, xp.abs, xp.floor, xp.sqrt, xp.exp, xp.pow, whole, xp.take, _mix, list
+    )
+
+
+def ops_for(array: Array) -> Ops:
+    return _ops_in(library_of(array))
+
+
+NUMPY = _ops_in(np)

@@ -21,25 +21,26 @@ def shade(
         colour = [value - strength * grain for value, grain in zip(colour, noise, strict=True)]
 
     # The maps follow the pixel as it was shot, so no slider can move them.
+    colour = ops.keep(colour)
     brightest = ops.most(ops.most(colour[0], colour[1]), ops.most(colour[2], 0.0))
     guide = guide_of(brightest, tables.pivot[0])
-    level = maps[0] * brightest + maps[1]
-    shift = tables.travel[0] * ops.most(maps[2] * guide + maps[3], LEAST_VELOCITY) + tables.travel[1]
-    if variant.fused:
-        shares = tone_shares(ops, brightest, tables.pivot[0], variant.scene_linear)
-        shift = shift + fusion_shift(shares, maps[MAP_COUNT:])
-
     colour = [value * tables.balance[channel] for channel, value in enumerate(colour)]
-    colour = relight(ops, colour, level, shift, tables.cast, variant.scene_linear)
+    if variant.lit:
+        level = maps[0] * brightest + maps[1]
+        shift = tables.travel[0] * ops.most(maps[2] * guide + maps[3], LEAST_VELOCITY) + tables.travel[1]
+        if variant.fused:
+            shares = tone_shares(ops, brightest, tables.pivot[0], variant.scene_linear)
+            shift = shift + fusion_shift(shares, maps[MAP_COUNT:])
+        colour = relight(ops, colour, level, shift, tables.cast, variant.scene_linear)
     if variant.scene_linear:
         colour = through_film(ops, colour, tables.film)
     colour = add_table(ops, colour, tables.changes)
     colour = [bend(ops, value, maps[4 + c] * guide + maps[7 + c]) for c, value in enumerate(colour)]
     if variant.graded:
-        colour = add_table(ops, colour, tables.grade, ops.whole(tables.grade_size[0]))
+        colour = add_table(ops, colour, tables.grade, tables.grade_size[0])
     if variant.converted:
         gamma = tables.output_gamma[0] if variant.plain_gamma else None
-        colour = to_output(ops, colour, tables.output_matrix, gamma)
+        colour = to_output(ops, ops.keep(colour), tables.output_matrix, gamma)
     return colour
 
 

@@ -3,36 +3,18 @@
 import math
 from collections.abc import Callable
 
-import cv2
 import numpy as np
 
+from engine.arrays import Array, on_host
+from engine.processors.base import Processor
 from engine.render.geometry import Frame
 from engine.render.view import Region, Size, View
 
-_CENTRES = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])  # OpenCV puts a pixel's centre at i, not i + 0.5
 _MARGIN = 4  # the reach of the interpolation
-_DARK = 48
-
-
-def shrink(plane: np.ndarray, size: Size) -> np.ndarray:
-    return plane if size == plane.shape[1::-1] else cv2.resize(plane, size, interpolation=cv2.INTER_AREA)
-
-
-def shrink_photo(pixels: np.ndarray, size: Size) -> np.ndarray:
-    """A dark 8-bit photo comes out in 16 bits, since t would magnify the rounding of its means."""
-    if pixels.dtype == np.uint8 and size != pixels.shape[1::-1] and pixels[::16, ::16].mean() < _DARK:
-        pixels = pixels * np.uint16(257)
-    return shrink(pixels, size)
 
 
 def _scaling(to: Size, start: Size) -> np.ndarray:
     return np.diag([to[0] / start[0], to[1] / start[1], 1])
-
-
-def _warp(plane: np.ndarray, to_plane: np.ndarray, size: Size, interpolation: int) -> np.ndarray:
-    matrix = np.linalg.solve(_CENTRES, to_plane @ _CENTRES)
-    flags = interpolation | cv2.WARP_INVERSE_MAP
-    return cv2.warpPerspective(plane, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def _bounds(to_plane: np.ndarray, size: Size, margin: int, within: Size) -> Region:
@@ -65,7 +47,7 @@ class Sampler:
             return (0, 0, *self._photo_size)
         return _bounds(self._to_photo, self._size, _MARGIN, self._photo_size)
 
-    def take(self, at_level: Callable[[Size], np.ndarray]) -> np.ndarray:
+    def take(self, at_level: Callable[[Size], Array], processor: Processor) -> Array:
         """`at_level` gives the plane, shrunk to a size."""
         plane, to_plane = at_level(self.level), _scaling(self.level, self._photo_size) @ self._to_photo
         exact = np.allclose(to_plane, to_plane.round(), rtol=0, atol=1e-7)
@@ -73,9 +55,9 @@ class Sampler:
         part, to_part = plane[y : y + height, x : x + width], [[1, 0, -x], [0, 1, -y], [0, 0, 1]] @ to_plane
         if np.allclose(to_part, np.eye(3), rtol=0, atol=1e-7):
             return part
-        return _warp(part, to_part, self._size, cv2.INTER_NEAREST if exact else cv2.INTER_CUBIC)
+        return processor.warp(part, to_part, self._size, "nearest" if exact else "cubic")
 
-    def carry_maps(self, maps: np.ndarray) -> np.ndarray:
+    def carry_maps(self, maps: np.ndarray, processor: Processor) -> np.ndarray:
         """Coarse maps (C, H, W), from lying over the photo to lying over the frame."""
         if self._whole:
             return maps
@@ -85,4 +67,5 @@ class Sampler:
             @ self._frame.to_photo
             @ _scaling(self._frame.size, size)
         )
-        return np.stack([_warp(plane, to_maps, size, cv2.INTER_LINEAR) for plane in maps])
+        planes = processor.upload(maps[..., None])
+        return np.stack([on_host(processor.warp(plane, to_maps, size, "linear"))[..., 0] for plane in planes])

@@ -6,16 +6,19 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from engine.illumflow.crfi import CRFI, Condition, position_of, velocity_fit
-from engine.illumflow.tdn import illumination_fit
-from engine.models import Models
+from engine.guided import fit_broadly
+from engine.illumflow.crfi import CRFI, Condition, position_of
+from engine.illumflow.illumination import illumination_fit
+from engine.illumflow.tdn import TDN
+from engine.networks.ops import TORCH
+from engine.networks.saving import load_weights
 from engine.render.light import LEAST_VELOCITY, relight
-from engine.render.ops import TORCH
 from engine.thumbnails import brightest, guide_for, to_grid
 from engine.training.light_pairs import LightPairs
 from engine.training.losses import match_mean, psnr, rms, ssim, two_half_steps
 from engine.training.recipe import Recipe
 from engine.training.times import draw_times
+from engine.weights import shipped_path
 
 BATCH, SHORTCUTS, MIDWAY = 16, 3, 5
 # Splitting a pair with TDN costs as much as learning from it, so batches come from a pool that slowly renews.
@@ -33,7 +36,7 @@ class CrfiTask:
     def __init__(self, recipe: Recipe, device: torch.device) -> None:
         self._device, self._recipe = device, recipe
         self._shortcuts = 0 if "consistency" in recipe.without else SHORTCUTS
-        self._tdn = Models(device).tdn
+        self._tdn = load_weights(TDN(), shipped_path("tdn")).to(device)
         self._pairs = LightPairs(recipe, device)
         self._example = lru_cache(2 * POOL)(self._make_example)
 
@@ -87,7 +90,7 @@ class CrfiTask:
     ) -> Tensor:
         grid, dark = to_grid(dark), dark[_SAMPLED]
         level = illumination_fit(illumination, grid).at(brightest(dark))
-        fit = velocity_fit(network.integrate(condition, steps), guide_for(grid, condition.pivot))
+        fit = fit_broadly(network.integrate(condition, steps), guide_for(grid, condition.pivot))
         shift = fit.at(guide_for(dark, condition.pivot)).clamp(LEAST_VELOCITY, 8)
         cast = network.cast(condition).T[..., None, None]
         return torch.stack(list(relight(TORCH, dark.unbind(1), level[:, 0], shift[:, 0], cast, False)), 1)

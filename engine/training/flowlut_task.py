@@ -4,12 +4,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from engine.device import fast_precision
 from engine.flowlut.bank import apply_changes
-from engine.flowlut.flow import lift_fit
 from engine.flowlut.model import FlowLUT
+from engine.guided import fit_broadly
+from engine.networks.ops import TORCH
+from engine.networks.precision import fast_precision
 from engine.render.look import bend
-from engine.render.ops import TORCH
 from engine.thumbnails import guide_for, pivot_of, to_grid
 from engine.training.look_pairs import LookPairs
 from engine.training.losses import psnr, rms
@@ -36,7 +36,7 @@ def _shown(picture: Tensor) -> Tensor:
 def _refined(network: FlowLUT, small: Tensor, looked_up: Tensor) -> Tensor:
     grid = to_grid(small)
     guide = guide_for(grid, pivot_of(small))
-    return bend(TORCH, looked_up, lift_fit(network.flow(grid, looked_up)[-1], guide).at(guide))
+    return bend(TORCH, looked_up, fit_broadly(network.flow(grid, looked_up)[-1], guide).at(guide))
 
 
 class FlowLutTask:

@@ -13,8 +13,8 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 from tqdm import tqdm
 
+from engine.networks.saving import serialise_weights
 from engine.training.recipe import Recipe, TrainingError
-from engine.weights import serialise_weights
 
 CHECKPOINT_EVERY = 250
 WARM_UP = 100

@@ -5,8 +5,8 @@ import torch
 from torch import Tensor
 
 from engine.flowlut.bank import apply_changes
+from engine.networks.ops import TORCH
 from engine.render.light import NO_CAST, relight
-from engine.render.ops import TORCH
 
 STEP = 0.25  # of the light, about half a stop
 

@@ -4,7 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from engine.illumflow.tdn import DARKEST, TDN
+from engine.illumflow.illumination import DARKEST
+from engine.illumflow.tdn import TDN
 from engine.thumbnails import brightest, luma, to_grid
 from engine.training.light_pairs import LightPairs
 from engine.training.recipe import Recipe

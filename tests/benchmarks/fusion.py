@@ -21,7 +21,6 @@ from engine.edit import NEUTRAL, Edit
 from engine.files.colour import srgb_to_linear
 from engine.files.read import read_photo
 from engine.fusion.bracket import Bracket, OutOfReachError
-from engine.fusion.fmmef import fuse_pictures
 from engine.fusion.frames import middle_of
 from engine.fusion.stops import FURTHEST_STOP
 from engine.illumflow.stops import MEASURED
@@ -29,7 +28,7 @@ from engine.photo import Photo
 from engine.thumbnails import LUMA
 from tests.benchmarks.stopwatch import run_timed
 from tests.support.brackets import (
-    CPU,
+    fuse_pictures,
     plain_fmmef,
     psnr,
     read_stack,
@@ -106,7 +105,7 @@ def steadiness():
         hand_held = [shaken(frame, *random.uniform(-5, 5, 2), random.uniform(-0.5, 0.5)) for frame in frames]
         hand_held[middle_of(len(frames))] = frames[middle_of(len(frames))]
         still = steadied(frames)
-        rows[folder.name] = psnr(still, fuse_pictures(frames, CPU)), psnr(steadied(hand_held), still)
+        rows[folder.name] = psnr(still, fuse_pictures(frames)), psnr(steadied(hand_held), still)
     for name, (alone, mended) in rows.items():
         print(f"{name:13} steady against untouched {alone:.1f} dB; shaken against steady {mended:.1f} dB")
 

@@ -1,10 +1,26 @@
 import shutil
+import subprocess
+import sys
 
+import cv2
+import numpy as np
 import pytest
 import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from engine.device import choose_device, describe_device
+from engine.device import FALLEN_BACK
+from engine.edit import Edit
 from engine.errors import DeviceError
+from engine.photo import Photo
+from engine.processors.choice import choose_processor
+from engine.processors.cpu import Cpu
+from engine.processors.gpu import Gpu
+from tests.engine.pictures import as_raw, darkened, difference, noisy, portrait
+from tests.support.brackets import psnr, textured, with_gain
+from tests.support.processors import torch_developer
+
+quick = settings(max_examples=12, deadline=None, derandomize=True, database=None)
 
 
 @pytest.fixture
@@ -13,17 +29,105 @@ def no_gpu(monkeypatch):
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
 
 
-def test_auto_takes_a_gpu_where_there_is_one(no_gpu, monkeypatch):
-    assert choose_device("auto").type == "cpu"
+def test_auto_takes_a_gpu_where_there_is_one_and_points_out_an_unused_one(no_gpu, monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda name: name)
+    assert "present but unused" in choose_processor("auto").name
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    assert choose_device("auto").type == "cuda"
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda _: "Card")
+    assert choose_processor("auto").name == "GPU: Card"
+    assert choose_processor("cpu").name == "CPU"
 
 
 def test_a_missing_device_is_named(no_gpu):
     with pytest.raises(DeviceError, match="CUDA"):
-        choose_device("cuda")
+        choose_processor("cuda")
 
 
-def test_an_unused_nvidia_card_is_pointed_out(no_gpu, monkeypatch):
-    monkeypatch.setattr(shutil, "which", lambda name: name)
-    assert "present but unused" in describe_device(torch.device("cpu"))
+def test_a_cpu_exports_and_fuses_without_loading_torch_or_halide(tmp_path):
+    for number, gain in enumerate((0.1, 0.6)):
+        cv2.imwrite(str(tmp_path / f"{number}.png"), noisy(darkened(portrait(), gain), 3))
+    code = """
+import sys
+from app.cli import main
+assert main(["export", "0.png", "1.png", "-o", "out", "--fusion", "1", "--device", "cpu"]) == 0
+assert main(["fuse", "0.png", "1.png", "-o", "out/fused.jpg", "--device", "cpu"]) == 0
+print(*{"torch", "halide"} & {*sys.modules})
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b""
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        Edit(),
+        Edit(t=-1.2, straighten=7, crop=(0.1, 0.1, 0.9, 0.8)),
+        Edit(quarter_turns=1, style="underwater"),
+    ],
+)
+@pytest.mark.parametrize(
+    "kind", [lambda p: Photo(noisy(darkened(p, 0.15), 2)), lambda p: as_raw(noisy(p, 9))]
+)
+def test_the_gpus_path_gives_the_cpus_picture(developer, in_torch, edit, kind):
+    photo = kind(portrait(330, 250))
+    for long_edge in (None, 140):
+        ours, theirs = (one.develop(photo, edit, long_edge=long_edge) for one in (developer, in_torch))
+        assert psnr(ours, theirs) > 48
+
+
+@quick
+@given(
+    width=st.integers(1, 700),
+    height=st.integers(1, 500),
+    channels=st.sampled_from([1, 3]),
+    widen=st.booleans(),
+)
+def test_both_shrink_by_the_means_of_areas(width, height, channels, widen):
+    plane, gpu = (
+        np.random.default_rng(0).integers(0, 256, (500, 700, channels), np.uint8),
+        Gpu(torch.device("cpu")),
+    )
+    exact = np.atleast_3d(
+        cv2.resize(plane * np.float32(257 if widen else 1), (width, height), interpolation=cv2.INTER_AREA)
+    )
+    for shrunk in (
+        Cpu().shrink(plane, (width, height), widen),
+        gpu.shrink(gpu.upload(plane), (width, height), widen).numpy(),
+    ):
+        assert np.abs(shrunk - exact).max() <= (40 if widen else 0.7)
+
+
+@quick
+@given(width=st.integers(1, 150), height=st.integers(1, 150))
+def test_both_fuse_alike(developer, in_torch, width, height):
+    frames = [with_gain(textured(width, height, 1), stop) for stop in (-2, 0, 2)]
+    frames[1] = frames[1] * np.uint16(257)
+    assert psnr(developer.device.fuse(frames), in_torch.device.fuse(frames)) > 55
+
+
+@pytest.mark.parametrize(("room", "name"), [(2**17, "CPU, through torch"), (0, FALLEN_BACK)])
+def test_a_gpu_out_of_memory_shrinks_its_tiles_and_then_hands_over(developer, room, name):
+    class Small(Gpu):
+        def render(self, *given):
+            if self.tile_pixels > room:
+                raise torch.OutOfMemoryError
+            return super().render(*given)
+
+    photo, small = Photo(noisy(portrait(450, 300), 9)), torch_developer(Small)
+    assert difference(small.develop(photo, Edit()), developer.develop(photo, Edit())).max() <= 1
+    assert small.device_note == name
+
+
+def test_a_gpu_is_sent_each_photo_once():
+    sent = []
+
+    class Counting(Gpu):
+        def upload(self, values):
+            sent.append(values.size)
+            return super().upload(values)
+
+    pixels = noisy(portrait(400, 300), 9)
+    opened = torch_developer(Counting).open(Photo(pixels))
+    for edit in (Edit(), Edit(t=1, fusion=1), Edit(straighten=3)):
+        opened.finish(edit)
+        opened.finish(edit, long_edge=200)
+    assert [size for size in sent if size > pixels.size / 10] == [pixels.size]

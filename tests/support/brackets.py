@@ -2,18 +2,19 @@
 
 import cv2
 import numpy as np
-import torch
 
+from engine.arrays import as_planes
+from engine.developer import Developer
 from engine.files.colour import linear_to_srgb, srgb_to_linear
 from engine.files.read import read_photo
-from engine.fusion.fmmef import fmmef, fuse_pictures
+from engine.fusion.fmmef import Fuser
 from engine.fusion.frames import middle_of
 from engine.fusion.steadying import steady
+from engine.fusion.stencils import ArrayStencils
 from engine.illumflow.stops import stops_between
-from engine.render.torch_render import upload
 from tests.support.pictures import CAMERA_TAGS, write_picture
 
-CPU = torch.device("cpu")
+fuse_pictures = Developer("cpu").device.fuse
 
 
 def read_stack(folder, pattern="*"):
@@ -66,19 +67,18 @@ def shaken(pixels, across, down, degrees=0.0):
 
 
 def plain_fmmef(frames):
-    return (
-        fmmef([torch.from_numpy(frame).permute(2, 0, 1) / 255 for frame in frames]).permute(1, 2, 0).numpy()
-    )
+    """The paper's, with no roll-off."""
+    return Fuser(ArrayStencils(lambda _, value: value)).fuse([frame / np.float32(255) for frame in frames])
 
 
 def steadied(frames):
     frames = list(frames)
     steady(frames, middle_of(len(frames)))
-    return fuse_pictures(frames, CPU)
+    return fuse_pictures(frames)
 
 
 def stops(before, after):
-    return stops_between(upload(before, CPU), upload(after, CPU))
+    return stops_between(as_planes(before), as_planes(after))
 
 
 def unit(pixels):

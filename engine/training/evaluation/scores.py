@@ -9,9 +9,9 @@ from skimage.color import deltaE_ciede2000, rgb2lab
 from skimage.metrics import structural_similarity
 from torch import Tensor
 
+from engine.arrays import as_planes
+from engine.files.geometry import shrink
 from engine.illumflow.stops import stops_between
-from engine.render.sampling import shrink
-from engine.render.view import fit_within
 from engine.training.batches import as_float, stack
 from engine.training.losses import match_mean, psnr
 
@@ -35,10 +35,8 @@ def score(
 ) -> tuple[dict[str, float], np.ndarray]:
     """The figures by name, and the CIEDE2000 at each place."""
     figures = {"PSNR": min(cv2.PSNR(picture, target), 100)}
-    source, picture, target = (
-        shrink(p, fit_within(p.shape[1::-1], LARGEST)) for p in (source, picture, target)
-    )
-    before, result, wanted = stack([as_float(p) for p in (source, picture, target)], device).split(1)
+    source, picture, target = (shrink(p, LARGEST) for p in (source, picture, target))
+    result, wanted = stack([as_float(p) for p in (picture, target)], device).split(1)
     labs = rgb2lab(picture), rgb2lab(target)
     difference = deltaE_ciede2000(*labs)
     chroma, wanted_chroma = (np.hypot(lab[..., 1], lab[..., 2]).mean() + 0.01 for lab in labs)
@@ -47,7 +45,7 @@ def score(
         "SSIM": _ssim(picture, target),
         "dE2000": float(difference.mean()),
         "chroma": float(chroma / wanted_chroma),
-        "stops": stops_between(before, result),
+        "stops": stops_between(as_planes(source), as_planes(picture)),
     }
     if lpips:
         figures["LPIPS"] = float(lpips(result, wanted)) if min(picture.shape[:2]) >= 16 else float("nan")

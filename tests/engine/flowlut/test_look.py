@@ -7,10 +7,9 @@ from hypothesis import strategies as st
 from engine.edit import STYLES, Edit
 from engine.flowlut.bank import Bank, apply_changes
 from engine.flowlut.flow import Flow
+from engine.flowlut.look import look_up
 from engine.flowlut.priors import PRIORS
 from engine.photo import Photo
-from engine.render.look import add_table
-from engine.render.ops import TORCH
 from tests.engine.pictures import darkened, difference, portrait
 from tests.support.brackets import stops
 
@@ -27,10 +26,10 @@ def test_the_flow_has_the_papers_size():
 def test_each_table_starts_as_its_prior_in_training_and_in_the_render(name):
     colours = torch.rand(1, 3, 1, 500, generator=torch.Generator().manual_seed(0))
     changes = Bank().changes()[list(PRIORS).index(name)].detach()
-    expected = PRIORS[name](colours.movedim(1, -1)).movedim(-1, 1)
-    rendered = torch.stack(add_table(TORCH, colours.unbind(1), changes.movedim(0, -1).flatten()), 1)
-    assert torch.allclose(apply_changes(colours, changes[None]), expected, atol=0.006)
-    assert torch.allclose(rendered, expected, atol=0.006)
+    expected = np.moveaxis(PRIORS[name](colours.movedim(1, -1).numpy()), -1, 1)
+    rendered = look_up(colours.numpy(), changes.movedim(0, -1).numpy())
+    assert np.allclose(apply_changes(colours, changes[None]), expected, atol=0.006)
+    assert np.allclose(rendered, expected, atol=0.006)
 
 
 def test_a_washed_out_photo_is_mended_and_a_finished_one_is_kept(developer):

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.edit import Edit
+from engine.networks.ops import TORCH
 from engine.photo import Photo
 from engine.render.light import NO_CAST, relight
-from engine.render.ops import TORCH
 from tests.engine.pictures import as_raw, darkened, portrait
 from tests.support.brackets import stops
 

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,7 +11,7 @@ slider = st.floats(-1, 1)
 
 
 def test_the_default_edit_changes_nothing():
-    colours = torch.rand(5, 3)
+    colours = np.random.default_rng(0).random((5, 3))
     assert adjust_colours(colours, Edit()) is colours
     assert np.array_equal(white_balance(Edit()), np.eye(3))
 
@@ -35,15 +34,15 @@ def test_the_picker_undoes_any_cast_that_the_sliders_can_make(warmth, tint):
 @quick
 @given(st.builds(Edit, highlights=slider, shadows=slider, contrast=slider, saturation=slider))
 def test_greys_stay_grey_and_in_order_between_black_and_white(edit):
-    ramp = torch.linspace(-0.25, 1.25, 301, dtype=torch.float64)[:, None].expand(-1, 3)
+    ramp = np.linspace(-0.25, 1.25, 301)[:, None].repeat(3, 1)
     adjusted = adjust_colours(ramp, edit)
-    assert (adjusted.diff(dim=0) > 0).all()
-    assert torch.allclose(adjusted, adjusted[:, :1])
+    assert (np.diff(adjusted, axis=0) > 0).all()
+    assert np.allclose(adjusted, adjusted[:, :1])
     assert adjusted[[50, 250], 0].tolist() == pytest.approx([0, 1], abs=1e-6)
 
 
 @pytest.mark.parametrize(("name", "moved", "spared"), [("shadows", 0.2, 0.85), ("highlights", 0.8, 0.15)])
 def test_each_tone_slider_brightens_its_own_end(name, moved, spared):
-    greys = torch.tensor([[moved] * 3, [spared] * 3])
+    greys = np.array([[moved] * 3, [spared] * 3])
     change = (adjust_colours(greys, Edit(**{name: 1})) - greys)[:, 0]
     assert change[0] > 0.08 and change[1] < 0.01

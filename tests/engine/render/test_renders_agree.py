@@ -1,13 +1,10 @@
 import numpy as np
 import pytest
-import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import development
 from engine.edit import NEUTRAL, Edit
 from engine.photo import OutputSpace, Photo
-from engine.render.torch_render import render_torch
 from tests.engine.pictures import WIDE, as_raw, as_wide_gamut, darkened, difference, noisy, portrait
 
 quick = settings(max_examples=12, deadline=None, derandomize=True, database=None)
@@ -20,12 +17,6 @@ CASES = {
 }
 
 
-def in_torch(opened, edit, **options):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(development, "render_halide", lambda *given: render_torch(*given, torch.device("cpu")))
-        return opened.render(edit, **options)
-
-
 @st.composite
 def spans(draw, extent):
     start = draw(st.integers(0, extent - 1))
@@ -35,7 +26,7 @@ def spans(draw, extent):
 @pytest.mark.parametrize("case", CASES)
 @quick
 @given(t=st.floats(-2, 2), amount=st.floats(0, 1.5), across=spans(131), down=spans(77))
-def test_halide_and_torch_agree_on_any_region(developer, case, t, amount, across, down):
+def test_halide_and_torch_agree_on_any_region(developer, in_torch, case, t, amount, across, down):
     make, options, denoise = CASES[case]
     opened = developer.open(make(portrait(131, 77)))
     edit = Edit(t=t, amount=amount, denoise=denoise, warmth=0.2, contrast=0.3, fusion=float(case == "fused"))
@@ -43,9 +34,12 @@ def test_halide_and_torch_agree_on_any_region(developer, case, t, amount, across
     whole = opened.render(edit, **options)
     part = opened.render(edit, region=(x, y, width, height), **options)
     one_level = np.iinfo(whole.dtype).max / 255
-    assert difference(whole, in_torch(opened, edit, **options)).max() <= one_level
+    assert difference(whole, in_torch.open(opened.photo).render(edit, **options)).max() <= one_level
     assert (
-        difference(part, in_torch(opened, edit, region=(x, y, width, height), **options)).max() <= one_level
+        difference(
+            part, in_torch.open(opened.photo).render(edit, region=(x, y, width, height), **options)
+        ).max()
+        <= one_level
     )
     assert difference(part, whole[y : y + height, x : x + width]).max() <= 1
 
@@ -53,11 +47,11 @@ def test_halide_and_torch_agree_on_any_region(developer, case, t, amount, across
 @pytest.mark.parametrize("bits", [8, 16])
 @quick
 @given(width=st.integers(1, 70), height=st.integers(1, 70), seed=st.integers(0, 99))
-def test_the_neutral_edit_changes_nothing(developer, bits, width, height, seed):
+def test_the_neutral_edit_changes_nothing(developer, in_torch, bits, width, height, seed):
     pixels = np.random.default_rng(seed).integers(0, 2**bits, (height, width, 3)).astype(f"uint{bits}")
     opened = developer.open(Photo(pixels))
     assert np.array_equal(opened.render(NEUTRAL, bits=bits), pixels)
-    assert np.array_equal(in_torch(opened, NEUTRAL, bits=bits), pixels)
+    assert np.array_equal(in_torch.open(opened.photo).render(NEUTRAL, bits=bits), pixels)
 
 
 def test_a_region_outside_the_picture_is_refused(developer):

@@ -1,11 +1,11 @@
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
 from engine.edit import NEUTRAL, Edit
 from engine.photo import Photo
-from engine.render.sampling import shrink
 from tests.engine.pictures import darkened, difference, noisy, portrait
 
 
@@ -30,7 +30,12 @@ def test_a_scaled_view_matches_the_scaled_export(developer, geometry):
     edit = Edit(t=0.6, **geometry)
     export = opened.render(edit)
     size = export.shape[1] * 2 // 3, export.shape[0] * 2 // 3
-    assert difference(opened.render(edit, size=size), shrink(export, size)).mean() < 2
+    assert (
+        difference(
+            opened.render(edit, size=size), cv2.resize(export, size, interpolation=cv2.INTER_AREA)
+        ).mean()
+        < 2
+    )
 
 
 def test_the_long_edge_never_enlarges(developer):

@@ -1,0 +1,62 @@
+"""What numpy arrays and torch tensors can both do, so that one function serves a CPU, a GPU and training."""
+
+import sys
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Array: TypeAlias = Any  # a numpy array or a torch tensor
+
+
+def library_of(array: Array) -> Any:
+    """Never imports torch, which takes longer than exporting a photo does."""
+    return np if isinstance(array, np.ndarray | np.generic) else sys.modules["torch"]
+
+
+def beside(array: Array, values: ArrayLike) -> Array:
+    """`values` as floats, in the library and on the device of `array`."""
+    return library_of(array).asarray(np.asarray(values, np.float32), device=array.device)
+
+
+def on_host(array: Array) -> np.ndarray:
+    return array if library_of(array) is np else array.cpu().numpy()
+
+
+def converted(array: Array, dtype: str) -> Array:
+    xp = library_of(array)
+    return xp.asarray(array, dtype=getattr(xp, dtype))
+
+
+def full_scale(pixels: Array) -> int:
+    """Of white. GPUs lack uint16, so 16-bit pixels lie there in 32 bits."""
+    return 255 if pixels.itemsize == 1 else 65535
+
+
+def as_planes(pixels: Array) -> Array:
+    """(..., H, W, 3) whole numbers to (..., 3, H, W) in 0..1."""
+    xp = library_of(pixels)
+    return xp.stack([converted(pixels[..., c], "float32") for c in range(3)], -3) / full_scale(pixels)
+
+
+def lerp(start: Array, end: Array, share: Array) -> Array:
+    return start + share * (end - start)
+
+
+def pooled(planes: Array, factor: int) -> Array:
+    """The means of squares of this side."""
+    rows = sum(planes[..., n::factor, :] for n in range(factor))
+    return sum(rows[..., n::factor] for n in range(factor)) / factor**2
+
+
+def stretching(cells: int, extent: int, start: int = 0, stop: int | None = None) -> np.ndarray:
+    """The (cells, pixels) matrix that stretches cells linearly over `extent` pixels, for a run of those."""
+    places = (np.arange(start, stop or extent, dtype=np.float32) + 0.5) * (cells / extent) - 0.5
+    return (1 - abs(places.clip(0, cells - 1) - np.arange(cells, dtype=np.float32)[:, None])).clip(0)
+
+
+def stretched(planes: Array, height: int, width: int) -> Array:
+    down, across = (
+        beside(planes, stretching(*sides)) for sides in zip(planes.shape[-2:], (height, width), strict=True)
+    )
+    return down.T @ planes @ across

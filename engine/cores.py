@@ -1,0 +1,32 @@
+"""Sharing work among the processor's cores."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def spread(work: Callable[[Item], object], items: Sequence[Item]) -> None:
+    """Each call has threads of its own, so a preview never queues behind an export."""
+    waiting = iter(items)
+
+    def drain() -> None:
+        for item in waiting:
+            work(item)
+
+    helpers = min(core_count(), len(items)) - 1
+    with ThreadPoolExecutor(max(helpers, 1), "spread") as pool:
+        helping = [pool.submit(drain) for _ in range(helpers)]
+        drain()
+    for helper in helping:
+        helper.result()
+
+
+def spans(length: int, step: int) -> list[slice]:
+    return [slice(start, min(start + step, length)) for start in range(0, length, step)]

@@ -1,0 +1,1 @@
+"""Halide kernels for the CPU: compiled for this machine on first use, and kept for later runs."""

@@ -1,0 +1,15 @@
+"""The precision that convolutions are trained in."""
+
+from contextlib import AbstractContextManager, nullcontext
+
+import torch
+
+
+def fast_precision(device: torch.device) -> AbstractContextManager[object]:
+    """bfloat16 while training on a CPU that has instructions for it. On any other, it is many times slower."""
+    training = device.type == "cpu" and torch.is_grad_enabled()
+    return (
+        torch.autocast("cpu")
+        if training and torch.cpu.get_capabilities().get("avx512_bf16")
+        else nullcontext()
+    )

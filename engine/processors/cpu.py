@@ -1,0 +1,65 @@
+"""The CPU. It never imports torch, which takes longer to load than a photo takes to export."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import cv2
+import numpy as np
+import onnxruntime
+
+from assets import GRAPHS
+from engine.cores import spread
+from engine.fusion.fmmef import Stencils
+from engine.fusion.halide_stencils import HalideStencils
+from engine.models import Network, Weights
+from engine.processors.base import Interpolation
+from engine.render.halide_render import render_halide
+from engine.render.halide_shrink import shrink_halide
+from engine.render.view import Size
+
+_CENTRES = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])  # OpenCV puts a pixel's centre at i, not i + 0.5
+_METHODS = {"nearest": cv2.INTER_NEAREST, "linear": cv2.INTER_LINEAR, "cubic": cv2.INTER_CUBIC}
+
+onnxruntime.disable_telemetry_events()
+
+
+class Cpu:
+    tile_pixels = 2**20
+    memory_errors: tuple[type[Exception], ...] = ()
+    stencils: Stencils = HalideStencils()
+    shrink, render = staticmethod(shrink_halide), staticmethod(render_halide)
+
+    def __init__(self, name: str = "CPU") -> None:
+        self.name = name
+
+    def upload(self, values: np.ndarray) -> np.ndarray:
+        return values
+
+    def each(self, work: Callable[[Any], object], items: Sequence[Any]) -> None:
+        spread(work, items)
+
+    def network(self, name: str, weights: Weights) -> Network:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # photos and tiles run side by side instead
+        options.enable_mem_pattern = False  # it would keep a block for each shape of tile
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(value) for value in weights.values()]
+        options.add_external_initializers(list(weights), values)
+        session = onnxruntime.InferenceSession(
+            (GRAPHS / f"{name}.onnx").read_bytes(), options, ["CPUExecutionProvider"]
+        )
+
+        def run(*inputs: np.ndarray) -> list[np.ndarray]:
+            return session.run(
+                None, {f"input{n}": np.asarray(one, np.float32) for n, one in enumerate(inputs)}
+            )
+
+        return run
+
+    def warp(
+        self, plane: np.ndarray, to_plane: np.ndarray, size: Size, interpolation: Interpolation
+    ) -> np.ndarray:
+        matrix = np.linalg.solve(_CENTRES, to_plane @ _CENTRES)
+        flags = _METHODS[interpolation] | cv2.WARP_INVERSE_MAP
+        return np.atleast_3d(
+            cv2.warpPerspective(plane, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        )
