@@ -1,11 +1,12 @@
 """Every setting of one photo, as one immutable value."""
 
+import re
 from dataclasses import dataclass
 
 T_RANGE = (-2.0, 2.0)
 AMOUNT_RANGE = (0.0, 1.5)
 DENOISE_RANGE = (0.0, 1.0)
-STYLES = ("natural", "underwater")
+STYLES = ("natural", "underwater")  # those that are shipped; an edit may name any other
 RANGES = {
     "t": T_RANGE,
     "amount": AMOUNT_RANGE,
@@ -26,6 +27,11 @@ REJECTED = -1
 
 Crop = tuple[float, float, float, float]
 WHOLE: Crop = (0.0, 0.0, 1.0, 1.0)
+
+
+def is_name(text: object) -> bool:
+    """Edits arrive in other people's sidecars, so a name in one must not lead out of its folder."""
+    return isinstance(text, str) and re.fullmatch(r"[^/\\\x00-\x1f]{1,255}", text) is not None
 
 
 @dataclass(frozen=True)
@@ -54,8 +60,8 @@ class Edit:
             value = getattr(self, name)
             if not (value is None and name in AUTO_FIELDS) and not low <= value <= high:
                 raise ValueError(f"{name} must be between {low:g} and {high:g}, not {value:g}")
-        if self.style not in STYLES:
-            raise ValueError(f"there is no style named {self.style!r}; choose from {', '.join(STYLES)}")
+        if not is_name(self.style):
+            raise ValueError(f"style must be a name, with no folder in it, not {self.style!r}")
         left, top, right, bottom = self.crop
         if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
             raise ValueError(f"crop must be left, top, right and bottom within 0 to 1, not {self.crop}")

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -237,3 +238,14 @@ def test_a_full_disk_leaves_the_last_edit_whole(photo, monkeypatch):
 def test_looking_up_an_edit_imports_neither_torch_nor_qt():
     code = "import sys, engine.saved.lookup; sys.exit('torch' in sys.modules or 'PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3]).returncode == 0
+
+
+def test_an_edit_that_names_a_missing_style_opens_whole(photo):
+    sidecar_of(photo).write_text(SAMPLE.read_text().replace("underwater", "Anna's weddings"))
+    assert saved_edit(photo) == replace(read_record(SAMPLE).edit, style="Anna's weddings")
+
+
+@pytest.mark.parametrize("style", ["", "../natural", "a\\b", "two\nlines", 7, None])
+def test_a_style_is_only_ever_a_name(style):
+    with pytest.raises(ValueError, match="must be a name"):
+        Edit(style=style)
