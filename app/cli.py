@@ -11,7 +11,7 @@ from importlib.metadata import version
 from app.commands.options import UsageError
 from engine.errors import DeviceError
 
-COMMANDS = ("export", "bracket", "fuse", "train", "evaluate")
+COMMANDS = ("export", "bracket", "fuse", "lut", "match", "learn", "train", "evaluate")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

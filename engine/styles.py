@@ -1,9 +1,177 @@
-"""Where the styles lie."""
+"""The shipped styles and the user's own: finding, checking and adding them (docs/styles.md)."""
 
+import os
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from pathlib import Path
 
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
 from assets import WEIGHTS
+from engine.files.errors import PhotoError, reason
+from engine.saved.disk import write_atomically
+from engine.saved.places import edits_folder
+
+SHIPPED = ("natural", "underwater")
+SUFFIX = ".safetensors"
+VERSION, VERSION_KEY = 1, "flowlight_style"
+LONGEST_NAME = 60  # at four bytes a character, it still fits a file's name
+_LARGEST_WEIGHT = 1e4  # a damaged file can hold finite numbers that overflow in the first layer
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
+
+Weights = Mapping[str, np.ndarray]
+
+
+class StyleError(PhotoError):
+    """A style is missing or malformed, or cannot be added. The message is one line, and names it."""
+
+
+def styles_folder() -> Path:
+    return edits_folder().with_name("styles")
+
+
+def style_names() -> tuple[str, ...]:
+    """The shipped styles, and then the user's. It opens no file, so a damaged one is listed too."""
+    return (*SHIPPED, *sorted(_user_styles(), key=str.casefold))
 
 
 def style_path(name: str) -> Path:
-    return WEIGHTS / f"{name}.safetensors"
+    """The file of a style that is there and sound. Raises `StyleError`."""
+    if name in SHIPPED:
+        return WEIGHTS / f"{name}{SUFFIX}"
+    path = _user_path(name)
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise StyleError(f"the style {name!r} cannot be read: {reason(error)}") from error
+    _check_once(path, status.st_mtime_ns, status.st_size)
+    return path
+
+
+def check_new_name(name: str, *, replace: bool = False) -> str:
+    """The name as it will be listed, if a style may be saved under it. Raises `StyleError`."""
+    name = unicodedata.normalize("NFC", name)
+    if fault := _fault_in(name):
+        raise StyleError(f"{name!r} cannot name a style: {fault}")
+    # Whatever the case, since the file may travel to a disk that ignores it.
+    taken = next((other for other in _user_styles() if other.casefold() == name.casefold()), None)
+    if taken and not replace:
+        raise StyleError(f"there is already a style named {taken!r}")
+    return taken or name
+
+
+def save_style(name: str, weights: Weights, *, replace: bool = False) -> Path:
+    """Adds a style to the user's, whole or not at all. Raises `StyleError`."""
+    name = check_new_name(name, replace=replace)
+    _check_weights(weights, f"the style {name!r}")
+    content = save({key: np.ascontiguousarray(weights[key]) for key in weights}, {VERSION_KEY: str(VERSION)})
+    path = _user_styles().get(name, styles_folder() / f"{name}{SUFFIX}")
+    claimed = False
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not replace:
+            path.touch(exist_ok=False)  # another process may have taken the name since it was checked
+            claimed = True
+        write_atomically(path, content)
+    except OSError as error:
+        if claimed:
+            path.unlink(missing_ok=True)
+        raise StyleError(f"the style {name!r} cannot be saved in {path.parent}: {reason(error)}") from error
+    return path
+
+
+def install_style(file: Path, name: str | None = None, *, replace: bool = False) -> str:
+    """Copies in a colleague's file, by default under its own name, and returns the name."""
+    weights = read_style(file)
+    name = check_new_name(file.stem if name is None else name, replace=replace)
+    save_style(name, weights, replace=replace)
+    return name
+
+
+def remove_style(name: str) -> None:
+    if name in SHIPPED:
+        raise StyleError(f"the style {name!r} comes with Flowlight, and cannot be removed")
+    try:
+        _user_path(name).unlink()
+    except OSError as error:
+        raise StyleError(f"the style {name!r} cannot be removed: {reason(error)}") from error
+
+
+def read_style(file: Path) -> dict[str, np.ndarray]:
+    """The checked weights in a file. The format holds only numbers and text, so nothing in it can run."""
+    what = f"the style {file.stem!r}"
+    if not os.path.isfile(file):  # noqa: PTH113 (never raises; opening a pipe would wait for ever)
+        raise StyleError(f"{what} cannot be read: there is no such file")
+    try:
+        with safe_open(file, "np") as opened:
+            # `flowlight train flowlut` writes the same tensors, with no version.
+            if int((opened.metadata() or {}).get(VERSION_KEY, VERSION)) > VERSION:
+                raise StyleError(f"{what} needs a newer Flowlight")
+            if _layout_of(opened) != _layout():
+                raise StyleError(f"{what} does not hold a Flowlight style's weights")
+            weights = {key: opened.get_tensor(key) for key in _layout()}
+    except OSError as error:
+        raise StyleError(f"{what} cannot be read: {reason(error)}") from error
+    except (SafetensorError, ValueError) as error:
+        raise StyleError(f"{what} is damaged, or is not a style") from error
+    _check_weights(weights, what)
+    return weights
+
+
+def _fault_in(name: str) -> str:
+    """Why some system could not hold the name as a file's, if so."""
+    if not 0 < len(name) <= LONGEST_NAME:
+        return f"it needs 1 to {LONGEST_NAME} characters"
+    if not name.isprintable() or set(name) & set('/\\:*?"<>|'):
+        return 'it may not hold / \\ : * ? " < > | or unprintable characters'
+    if name[0] in ". -" or name[-1] in ". ":
+        return "it may not start with a dot, space or dash, or end with a dot or space"
+    if _RESERVED.fullmatch(name):
+        return "Windows keeps that name for a device"
+    if name.casefold() in SHIPPED:
+        return "a style that comes with Flowlight has that name"
+    return ""
+
+
+def _user_styles() -> dict[str, Path]:
+    """Names are looked up here and never joined to a path, so one from a sidecar cannot lead elsewhere."""
+    try:
+        files = [file for file in styles_folder().iterdir() if file.suffix == SUFFIX]
+    except OSError:
+        return {}
+    named = {unicodedata.normalize("NFC", file.stem): file for file in files}
+    return {name: file for name, file in named.items() if not _fault_in(name)}
+
+
+def _user_path(name: str) -> Path:
+    if path := _user_styles().get(unicodedata.normalize("NFC", name)):
+        return path
+    raise StyleError(f"there is no style named {name!r}; choose from {', '.join(style_names())}")
+
+
+@lru_cache(maxsize=64)
+def _check_once(path: Path, _changed: int, _size: int) -> None:
+    read_style(path)
+
+
+def _layout_of(opened: safe_open) -> dict[str, tuple[str, tuple[int, ...]]]:
+    parts = {key: opened.get_slice(key) for key in opened.keys()}  # noqa: SIM118 (not a dict)
+    return {key: (part.get_dtype(), tuple(part.get_shape())) for key, part in parts.items()}
+
+
+@cache
+def _layout() -> dict[str, tuple[str, tuple[int, ...]]]:
+    with safe_open(style_path(SHIPPED[0]), "np") as opened:
+        return _layout_of(opened)
+
+
+def _check_weights(weights: Weights, what: str) -> None:
+    wanted = {key: (np.dtype(np.float32), shape) for key, (_, shape) in _layout().items()}
+    if {key: (value.dtype, value.shape) for key, value in weights.items()} != wanted:
+        raise StyleError(f"{what} does not hold a Flowlight style's weights")
+    if not all((np.abs(value) <= _LARGEST_WEIGHT).all() for value in weights.values()):
+        raise StyleError(f"{what} is damaged: some of its weights are out of range")
