@@ -30,6 +30,12 @@ def preview_names(
     return [name.as_posix() for name in _distinct(_wanted(outputs, options), set())]
 
 
+def stem_template(options: ExportOptions) -> str:
+    """`{name}.jpg` is `{name}`."""
+    suffix = re.escape(FORMATS[options.format].suffix)
+    return re.sub(rf"(?<=[^/.]){suffix}$", "", options.name, flags=re.IGNORECASE)
+
+
 def clash_key(name: str | Path) -> str:
     """Equal for names that Windows or macOS takes for one file."""
     return unicodedata.normalize("NFC", str(name)).casefold()
@@ -52,8 +58,7 @@ class Plan:
         }
         self._id_of = cache(source_id)
         self._wanted = [folder / name for name in _wanted(outputs, options)]
-        parents = {path.parent for path in self._wanted}
-        existing = [parent / name for parent in parents for name in list_names(parent)]
+        existing = _in_the_way(self._wanted)
         self.earlier = self._earlier_exports(existing) if self._reuses else {}
         others = [path for index, path in enumerate(self._wanted) if index not in self.earlier]
         fresh = iter(_distinct(others, set(map(clash_key, existing))))
@@ -110,16 +115,25 @@ class Plan:
 
 def _wanted(outputs: Sequence[Output], options: ExportOptions) -> list[Path]:
     names, suffix = [], FORMATS[options.format].suffix
-    template = re.sub(
-        rf"(?<=[^/.]){re.escape(suffix)}$", "", options.name, flags=re.IGNORECASE
-    )  # `{name}.jpg`
+    template = stem_template(options)
     sequences: dict[Source, int] = {}  # a bracket's frames share one number
     for output in outputs:
         source = output.source
-        sequence = sequences.setdefault(source, len(sequences) + 1)
+        sequence = source.sequence or sequences.setdefault(source, len(sequences) + 1)
         stem = fill_template(template, source.path.stem, sequence, cache(partial(read_facts, source.path)))
         names.append(Path(output.file_name or source.subfolder / f"{stem}{output.ending}{suffix}"))
     return names
+
+
+def _in_the_way(wanted: list[Path]) -> list[Path]:
+    """The files that have one of these names or a numbered form of it, out of what may be thousands."""
+    names = {clash_key(path.name) for path in wanted}
+    return [
+        parent / name
+        for parent in {path.parent for path in wanted}
+        for name in list_names(parent)
+        if (key := clash_key(name)) in names or _NUMBER.sub("", key) in names
+    ]
 
 
 def _numbered(path: Path) -> Iterator[Path]:

@@ -56,6 +56,16 @@ def publish(
     raise AssertionError("the choices never end")
 
 
+def flush_names(folder: Path) -> None:
+    """Makes a new name outlast a power cut, where the system can."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 def _move_if_free(temporary: Path, path: Path) -> bool:
     """A rename would replace a file that has just appeared; a link fails instead."""
     try:

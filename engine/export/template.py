@@ -56,7 +56,7 @@ def fill_template(template: str, name: str, sequence: int, facts: Callable[[], "
         if field == "name":
             return name
         if field == "sequence":
-            return str(sequence).zfill(int(spec.rstrip("d") or 4))
+            return str(sequence).zfill(_width(spec))
         if field == "camera":
             return re.sub(f"{_UNSAFE}|/", "_", facts().camera or "unknown")
         taken = facts().taken
@@ -67,6 +67,23 @@ def fill_template(template: str, name: str, sequence: int, facts: Callable[[], "
         for text, field, spec, _ in Formatter().parse(template)
     )
     return Path(*map(_safe_part, text.split("/")))
+
+
+def sequence_pattern(template: str) -> re.Pattern[str] | None:
+    """Matches the end of a path that the template gave, less its suffix. Its first group is the number."""
+    pattern = ""
+    for text, field, spec, _ in Formatter().parse(template):
+        pattern += re.escape(text)
+        if field and _ALIASES.get(field, field) == "sequence":
+            pattern += rf"(\d{{{_width(spec or '')},9}}?)"
+        elif field:
+            pattern += "/".join(["[^/]+"] * ((spec or "").count("/") + 1))
+    found = re.compile(rf"(?:^|/){pattern}(?: \(\d+\))?$")
+    return found if found.groups else None
+
+
+def _width(spec: str) -> int:
+    return int(spec.rstrip("d") or 4)
 
 
 def _safe_part(part: str) -> str:

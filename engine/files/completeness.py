@@ -27,14 +27,25 @@ def is_whole(path: Path, kind: Kind, tags: Tags) -> bool:
         return kind not in ("tiff", "raw") or all(_last_piece_is_whole(data, tags, key) for key in offsets)
 
 
+def jpeg_picture(data: bytes) -> bytes:
+    """The coded picture, without the metadata before it or a phone's video after it. Empty if cut off."""
+    start = _start_of_scan(data)
+    return data[start : max(0, data.find(_END_OF_IMAGE, start))] if start else b""
+
+
 def _jpeg_has_end(data: mmap.mmap) -> bool:
+    start = _start_of_scan(data)
+    return start is not None and data.rfind(_END_OF_IMAGE, start) >= 0
+
+
+def _start_of_scan(data: bytes | mmap.mmap) -> int | None:
     at = 2
     # Segment by segment, to step over the thumbnail, which has an end of its own.
     while 0 <= (at := data.find(b"\xff", at)) < len(data) - 4:
         if data[at + 1] == _START_OF_SCAN:
-            return data.rfind(_END_OF_IMAGE, at) >= 0
+            return at
         at += 1 if data[at + 1] in (0, 0xFF) else 2 + int.from_bytes(data[at + 2 : at + 4])
-    return False
+    return None
 
 
 def _picture_box_fits(data: mmap.mmap) -> bool:

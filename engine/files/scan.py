@@ -26,6 +26,7 @@ class Source:
     path: Path
     subfolder: Path = Path()  # where it lies below the folder that was scanned
     twin: Path | None = None  # the other half of a RAW and JPEG pair
+    sequence: int | None = None  # its `{sequence}`, where the count runs on from batch to batch
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -118,6 +119,14 @@ def is_rejected(source: Source) -> bool:
     return next((rating for rating in ratings if rating), 0) == REJECTED
 
 
+def is_folder(entry: os.DirEntry[str]) -> bool:
+    return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()  # noqa: PTH112 (never raises)
+
+
+def is_searched(folder_name: str) -> bool:
+    return not folder_name.startswith(".") and folder_name not in _SYSTEM_FOLDERS
+
+
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links
 
@@ -127,13 +136,13 @@ def _list(folder: Path) -> tuple[list[str], list[str]]:
     photos, folders = [], []
     with os.scandir(folder) as entries:
         for entry in entries:
-            if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112
-                if not entry.name.startswith(".") and entry.name not in _SYSTEM_FOLDERS:
+            if is_folder(entry):
+                if is_searched(entry.name):
                     folders.append(entry.name)
             elif is_photo_name(entry.name):
                 photos.append(entry.name)
-    return sorted(photos, key=_natural), sorted(folders, key=_natural)
+    return sorted(photos, key=natural_order), sorted(folders, key=natural_order)
 
 
-def _natural(name: str) -> tuple[str, str]:
+def natural_order(name: str) -> tuple[str, str]:
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold()), name

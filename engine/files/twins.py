@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from datetime import datetime
 from pathlib import Path
 
 from engine.files.facts import capture_time
@@ -29,6 +30,21 @@ def find_twins(files: list[Path], prefer_jpeg: bool) -> dict[Path, Path]:
     return twins
 
 
+def same_moment(first: datetime | None, second: datetime | None) -> bool:
+    return bool(first and second and abs(first - second).total_seconds() <= _SAME_SHOT_SECONDS)
+
+
+def are_halves(first: str, second: str) -> bool:
+    """Whether one name is a RAW's and the other a camera JPEG's."""
+    suffixes = {suffix_of(first), suffix_of(second)}
+    return bool(suffixes & RAW_SUFFIXES and suffixes & TWIN_SUFFIXES)
+
+
+def is_spare_half(name: str, prefer_jpeg: bool) -> bool:
+    """Whether a file of this name would give way to its twin."""
+    return suffix_of(name) in (RAW_SUFFIXES if prefer_jpeg else TWIN_SUFFIXES)
+
+
 def _same_shot(raw: Path, jpeg: Path) -> bool:
     # Parsing maker notes is slow, and two files straight from a camera hold one and the same time.
     if len(times := _times_in_head(jpeg)) == 1 and times == _times_in_head(raw):
@@ -36,8 +52,7 @@ def _same_shot(raw: Path, jpeg: Path) -> bool:
     tags = read_tags(jpeg)
     if mark_of(tags) or not (taken := capture_time(tags)):  # an export has its source's name and time too
         return False
-    raw_taken = capture_time(read_tags(raw))
-    return raw_taken is not None and abs(raw_taken - taken).total_seconds() <= _SAME_SHOT_SECONDS
+    return same_moment(taken, capture_time(read_tags(raw)))
 
 
 def _times_in_head(path: Path) -> set[bytes]:
