@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -54,7 +55,7 @@ def find(args: argparse.Namespace, folder: Path | None) -> Found:
             "no photos were found" + ("" if args.recursive else "; --recursive looks in subfolders")
         )
     named = set(args.paths)
-    photos = [source for source in scan.photos if named.intersection(source.files) or not _left_out(source)]
+    photos = [source for source in scan.photos if named.intersection(source.files) or not is_left_out(source)]
     return Found(photos, len(scan.photos) - len(photos), len(scan.exports), bool(scan.unreadable))
 
 
@@ -65,13 +66,12 @@ def write(
 
     from engine.developer import Developer
     from engine.export.batch import export_photos
-    from engine.files.scan import starting_edit
 
     developer, total = Developer(args.device), sum(len(job.outputs) for job in jobs)
     with (
         quiet_decoders(),
         tqdm(total=total, unit="file", disable=None, leave=False) as bar,
-        _cancel_on_signal() as cancel,
+        cancel_on_signal() as cancel,
     ):
 
         def report(outcome: "Outcome") -> None:
@@ -81,10 +81,13 @@ def write(
             elif bar.disable and outcome.status == "exported":  # a log gets lines in place of the bar
                 say("wrote " + str(outcome.output))
 
-        def edit_for(path: Path) -> Edit:
-            return apply_edit_options(args, starting_edit(path))
+        return export_photos(jobs, folder, options, partial(edit_for, args), developer, report, cancel)
 
-        return export_photos(jobs, folder, options, edit_for, developer, report, cancel)
+
+def edit_for(args: argparse.Namespace, path: Path) -> Edit:
+    from engine.files.scan import starting_edit
+
+    return apply_edit_options(args, starting_edit(path))
 
 
 def conclude(outcomes: Sequence["Outcome"], found: Found, noun: str = "photo") -> int:
@@ -119,7 +122,7 @@ def quiet_decoders() -> Iterator[None]:
             os.dup2(terminal.fileno(), 2)
 
 
-def _left_out(source: "Source") -> bool:
+def is_left_out(source: "Source") -> bool:
     from engine.files.scan import is_rejected
     from engine.saved.lookup import SavedEditError
 
@@ -129,7 +132,7 @@ def _left_out(source: "Source") -> bool:
 
 
 @contextmanager
-def _cancel_on_signal() -> Iterator[threading.Event]:
+def cancel_on_signal() -> Iterator[threading.Event]:
     """Ctrl+C lets the workers stop cleanly and the summary print. A second one ends the program at once."""
     cancel = threading.Event()
 
