@@ -26,6 +26,7 @@ class Catalogue:
     def __init__(self, workers: Workers, shoot: Shoot, unsaved: Callable[[], Iterable[Entry]]) -> None:
         self.paths: list[Path] = []
         self.opening: list[Path] | None = None
+        self.empty: list[Path] = []  # what was asked for last, if it held no photos
         self.changed: Event[[]] = Event()
         self.opened: Event[[]] = Event()
         self.refused: Event[[str]] = Event()
@@ -43,6 +44,7 @@ class Catalogue:
 
     def open(self, paths: Sequence[Path]) -> None:
         self.opening = asked = [path.absolute() for path in paths]
+        self.empty = []
         self._workers.run(
             Job(partial(listing.glance, asked), partial(self._scan, asked), partial(self._refuse, asked))
         )
@@ -88,6 +90,7 @@ class Catalogue:
             f"{path.name or path} cannot be read: {why}" for path, why in scan.unreadable[:3]
         )
         if not scan.photos:
+            self.empty = [] if problems else asked
             self._refuse(asked, problems or f"there are no photos in {asked[0].name or asked[0]}")
             return
         self.opening = None

@@ -22,6 +22,8 @@ SYSTEM_PROFILE = "system"
 class Remembered:
     recent: list[str] = field(default_factory=list)
     display_profile: str = SYSTEM_PROFILE
+    watch_folders: bool = True
+    show_arrivals: bool = False
     export_options: dict[str, Any] = field(default_factory=dict)
     export_presets: dict[str, dict[str, Any]] = field(default_factory=dict)
 

@@ -17,6 +17,7 @@ from app.state.shoot import Shoot
 from app.state.thumbnails import Thumbnails
 from app.state.view import View
 from app.state.viewer import Viewer
+from app.state.watcher import Watcher
 from app.state.workers import Loop, Workers
 
 
@@ -38,6 +39,7 @@ class Session:
         self.picker = Picker(workers, shoot, view, self.editor, developments)
         self.saver = Saver(workers, shoot, self.darkroom)
         self.catalogue = Catalogue(workers, shoot, lambda: self.saver.unsaved)
+        self.watcher = Watcher(workers, shoot, view, self.catalogue, self.editor, self.preferences)
         self.exporter = Exporter(workers, self.darkroom)
         self.notices = Notices(shoot, self.editor, self.saver)
 
@@ -50,6 +52,7 @@ class Session:
         self.exporter.finished.connect(lambda report: self.catalogue.add_fusions(report.fusions))
         for refused in (self.catalogue.refused, self.picker.refused, self.profiles.refused):
             refused.connect(self.notices.tell)
+        self.watcher.failed.connect(self.notices.tell)
         self.preferences.failed.connect(
             lambda why: self.notices.tell(f"Preferences are not being kept: {why}")
         )

@@ -1,6 +1,7 @@
 """The open photos: their order, the filter, and which are current and selected."""
 
-from collections.abc import Callable, Iterable, Sequence
+from bisect import insort
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 
 from app.state.entry import Entry
@@ -33,6 +34,8 @@ class Shoot:
         self.direction = 1  # of the last move
         self.replaced: Event[[]] = Event()
         self.relisted: Event[[]] = Event()
+        # Told what was shown before, and what was refreshed. Those that stay keep their order.
+        self.amended: Event[[Sequence[Entry], Sequence[Entry]]] = Event()
         self.moved: Event[[]] = Event()
         self.reselected: Event[[]] = Event()
         self.scrolled: Event[[]] = Event()
@@ -56,6 +59,24 @@ class Shoot:
         if self.current not in entries:
             self.current = None
         self._relist()
+
+    def take_in(
+        self, added: Sequence[Entry], successors: Mapping[Entry, Entry], refreshed: Sequence[Entry]
+    ) -> None:
+        """Keeps the user's place, and moves the selection from each replaced photo to its successor."""
+        before, previous = self.shown, self.current
+        self.entries = [entry for entry in self.entries if entry not in successors]
+        for entry in dict.fromkeys([*successors.values(), *added]):
+            if entry not in refreshed:
+                insort(self.entries, entry, key=_capture_time)
+        self.current = successors.get(previous, previous) if previous else None
+        self.selected = {successors.get(entry, entry) for entry in self.selected}
+        self._filter()
+        self.amended.emit(before, refreshed)
+        if self.current is not previous:
+            self.moved.emit()
+            self.reselected.emit()
+        self.updated.emit([*added, *successors.values(), *refreshed])
 
     def sort_by_capture_time(self) -> None:
         """Photos without a time go last, and ties stay in the order of their names."""
@@ -120,6 +141,14 @@ class Shoot:
 
     def _relist(self) -> None:
         previous = self.current
+        self._filter()
+        self.relisted.emit()
+        if self.current is not previous or previous is None:
+            self.moved.emit()
+        self.reselected.emit()
+
+    def _filter(self) -> None:
+        previous = self.current
         self.shown = list(filter(FILTERS[self.filter], self.entries))
         self.rows = {entry: row for row, entry in enumerate(self.shown)}
         if previous not in self.rows:
@@ -127,10 +156,6 @@ class Shoot:
             last = self.shown[-1] if self.shown else None
             self.current = next((entry for entry in later if entry in self.rows), last)
         self.selected = {entry for entry in (*self.selected, self.current) if entry and entry in self.rows}
-        self.relisted.emit()
-        if self.current is not previous or previous is None:
-            self.moved.emit()
-        self.reselected.emit()
 
 
 def _capture_time(entry: Entry) -> datetime:

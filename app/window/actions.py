@@ -58,7 +58,7 @@ def make_actions(window: QMainWindow, session: Session) -> Actions:
         action.triggered.connect(refresh)  # Qt flips a check mark itself, even if nothing has changed
     shoot = session.shoot
     on_any(refresh, shoot.reselected, shoot.updated, session.view.changed, session.editor.announced)
-    on_any(refresh, session.exporter.changed, session.catalogue.changed)
+    on_any(refresh, session.exporter.changed, session.catalogue.changed, session.preferences.changed)
     refresh()
     return actions
 
@@ -78,12 +78,23 @@ def _action(window: QMainWindow, command: Command) -> QAction:
 
 
 def _file_commands(window: QMainWindow, session: Session) -> dict[str, Command]:
-    catalogue = session.catalogue
+    catalogue, preferences = session.catalogue, session.preferences
+
+    def switch(text: str, name: str, enabled: Callable[[], object] = lambda: True) -> Command:
+        def is_on() -> bool:
+            return getattr(preferences.now, name)
+
+        return Command(text, "", lambda: preferences.set(**{name: not is_on()}), enabled, is_on)
+
     return {
         "open_folder": Command("Open folder…", "Ctrl+O", partial(dialogs.open_folder, window, session)),
         "open_photos": Command("Open photos…", "Ctrl+Shift+O", partial(dialogs.open_photos, window, session)),
         "reload": Command(
             "Reload", "F5", lambda: catalogue.open(catalogue.paths), lambda: session.shoot.entries
+        ),
+        "watch": switch("Add photos as they arrive", "watch_folders"),
+        "show_arrivals": switch(
+            "Go to each new photo", "show_arrivals", lambda: preferences.now.watch_folders
         ),
         "export": Command(
             "Export…",

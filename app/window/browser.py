@@ -39,6 +39,7 @@ class Browser(QListView):
         self.customContextMenuRequested.connect(lambda: self._tell_shoot())  # the menu is for that photo
         self.doubleClicked.connect(lambda: session.view.show_page("photo"))
         self._shoot.relisted.connect(self._relist)
+        self._shoot.amended.connect(self._amend)
         self._shoot.reselected.connect(self._follow_selection)
         session.thumbnails.changed.connect(lambda entry: self._update_entries([entry]))
         self._shoot.updated.connect(self._update_entries)
@@ -88,8 +89,29 @@ class Browser(QListView):
         self._names.setStringList([entry.name for entry in self._shoot.shown])
         self._following = False
 
+    def _amend(self, before: Sequence[Entry], refreshed: Sequence[Entry]) -> None:
+        """Row by row, since a new list would scroll the view away from where it was left."""
+        rows, known = self._shoot.rows, set(before)
+        self._following = True
+        self.setAutoScroll(False)
+        for row in reversed([row for row, entry in enumerate(before) if entry not in rows]):
+            self._names.removeRow(row)
+        added = [entry for entry in self._shoot.shown if entry not in known]
+        for entry in added:
+            self._names.insertRow(rows[entry])
+        for entry in rows.keys() & {*added, *refreshed}:
+            self._names.setData(self._names.index(rows[entry]), entry.name)
+        self._following = False
+        self._show_selection()
+        self.setAutoScroll(True)
+
     def _follow_selection(self) -> None:
-        if self._following or not self._shoot.current:
+        if not self._following and self._shoot.current:
+            self._show_selection()
+            self._reveal_current()
+
+    def _show_selection(self) -> None:
+        if not self._shoot.current:
             return
         selection = QItemSelection()
         rows = {self._shoot.rows[entry] for entry in self._shoot.selected}
@@ -100,7 +122,6 @@ class Browser(QListView):
         self.setCurrentIndex(self._names.index(self._shoot.rows[self._shoot.current]))
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self._following = False
-        self._reveal_current()
         self.viewport().update()
 
     def _reveal_current(self) -> None:

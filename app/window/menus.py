@@ -16,7 +16,7 @@ from app.window.controls import no_mnemonics
 from engine.export.options import PROFILES
 
 MENUS = {
-    "&File": "open_folder open_photos recent reload | export export_bracket | quit",
+    "&File": "open_folder open_photos recent reload | watch show_arrivals | export export_bracket | quit",
     "&Edit": "undo redo | copy copy_chosen paste reset | brighter darker auto picker"
     " | crop swap rotate_left rotate_right",
     "&Photo": "next previous first last | select_all select_one select_next select_previous"

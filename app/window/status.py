@@ -1,4 +1,4 @@
-"""The bottom line: what has just happened, the export's progress, saving, and the device."""
+"""The bottom line: what has just happened, the export's progress, watching, saving, and the device."""
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
@@ -20,6 +20,7 @@ class Status(QStatusBar):
         self._session = session
         self._report: Report | None = None
         self.message, self.saving, self.device = ElidedLabel(), Label(role="muted"), ElidedLabel(role="muted")
+        self.watching = ElidedLabel(role="muted")
         self.bar = described(
             QProgressBar(textVisible=False), "Export progress", "How much of the export is done"
         )
@@ -27,10 +28,13 @@ class Status(QStatusBar):
         self.cancel = button("Cancel", "Stop the export", session.exporter.cancel, "link")
         self.reveal = button("Show folder", "Open the folder of the last export", self._reveal, "link")
         self.reveal.hide()
-        items = (self.bar, self.message, self.cancel, self.reveal, STRETCH, self.saving, 8, self.device)
-        self.addPermanentWidget(holding(row(*items, spacing=8, margins=(8, 0, 8, 0))), 1)
+        items = (self.bar, self.message, self.cancel, self.reveal, STRETCH)
+        notes = (self.saving, 8, self.watching, 8, self.device)
+        self.addPermanentWidget(holding(row(*items, *notes, spacing=8, margins=(8, 0, 8, 0))), 1)
         on_any(self._refresh, session.exporter.changed, session.darkroom.changed, session.saver.changed)
         session.exporter.finished.connect(self._finish)
+        session.watcher.changed.connect(lambda: self.watching.setText(session.watcher.note))
+        session.watcher.announced.connect(self._say)
         session.editor.announced.connect(self._say)
         session.shoot.replaced.connect(lambda: self._say(""))
         self._refresh()

@@ -189,6 +189,7 @@ def test_a_bad_or_vanished_file_shows_a_message_in_its_place(user, shoot):
 
 
 def test_a_photo_that_was_replaced_is_not_shown_with_the_old_edit(user, shoot):
+    user.session.preferences.set(watch_folders=False)  # or the new picture would take its place
     user.drop(shoot)
     write_photo(shoot / "4.jpg", seed=99)
     user.press("End")
