@@ -1,4 +1,4 @@
-"""Where saved edits lie."""
+"""Where saved edits, and the LUTs that they name, lie."""
 
 import hashlib
 import os
@@ -15,6 +15,14 @@ def sidecar_of(photo: Path) -> Path:
 
 def edits_folder() -> Path:
     return user_data_path("flowlight", appauthor=False) / "edits"
+
+
+def luts_folder() -> Path:
+    return edits_folder().with_name("luts")
+
+
+def lut_copy_of(digest: str) -> Path:
+    return luts_folder() / f"{digest}.cube"
 
 
 def copy_of(photo: Path, fingerprint: str) -> Path:

@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from engine.edit import WHOLE, Edit
+from engine.edit import WHOLE, Edit, Lut
 from engine.saved.disk import open_file
+from engine.saved.places import lut_copy_of
 
 VERSION = 1
 _LARGEST_FILE = 1 << 20
@@ -48,10 +49,22 @@ def encode_record(record: Record) -> bytes:
         "flowlight": VERSION,
         "saved": record.saved.isoformat(),
         "photo": photo,
-        "edit": asdict(record.edit),
+        "edit": _settings_of(record.edit),
         "basis": asdict(record.basis),
     }
     return json.dumps(document, indent=2).encode() + b"\n"
+
+
+def _settings_of(edit: Edit) -> dict[str, Any]:
+    """A release without LUTs refuses settings that it does not know, so they are written only when used."""
+    settings = asdict(edit)
+    if edit.lut:
+        settings["lut"] = {"name": edit.lut.name, "digest": edit.lut.digest}
+    else:
+        del settings["lut"]
+        if edit.lut_strength == Edit.lut_strength:
+            del settings["lut_strength"]
+    return settings
 
 
 def read_record(path: Path) -> Record:
@@ -69,8 +82,10 @@ def read_record(path: Path) -> Record:
 def _decode(document: dict[str, Any]) -> Record:
     photo, settings, basis = document["photo"], document["edit"], document.get("basis", {})
     t, denoise = (None if basis.get(name) is None else float(basis[name]) for name in ("t", "denoise"))
+    if (lut := settings.get("lut")) is not None:
+        lut = Lut(lut["name"], lut["digest"], lut_copy_of(lut["digest"]))
     return Record(
-        Edit(**settings | {"crop": tuple(settings.get("crop", WHOLE))}),
+        Edit(**settings | {"crop": tuple(settings.get("crop", WHOLE)), "lut": lut}),
         Basis(t, denoise, basis.get("weights")),
         bytes.fromhex(photo["fingerprint"]).hex(),
         int(photo.get("inode", 0)),

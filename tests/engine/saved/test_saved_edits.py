@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.edit import RANGES, Edit
+from engine.edit import RANGES, Edit, Lut
 from engine.saved import places, store
 from engine.saved.fingerprint import fingerprint_of
 from engine.saved.lookup import SavedEditError, find_record, saved_edit
@@ -249,3 +249,22 @@ def test_an_edit_that_names_a_missing_style_opens_whole(photo):
 def test_a_style_is_only_ever_a_name(style):
     with pytest.raises(ValueError, match="must be a name"):
         Edit(style=style)
+
+
+def test_the_first_release_opens_an_edit_without_a_lut_and_refuses_one_with(photo):
+    known = {*json.loads(SAMPLE.read_text())["edit"], "fusion"}  # it says that any other needs a newer one
+    for edit, new in [
+        (BRIGHT, set()),
+        (Edit(lut=Lut("Film.cube", "ab" * 16, photo)), {"lut", "lut_strength"}),
+        (Edit(lut_strength=0.5), {"lut_strength"}),
+    ]:
+        save(photo, edit)
+        assert saved_edit(photo) == edit
+        assert {*json.loads(sidecar_of(photo).read_text())["edit"]} - known == new
+
+
+@pytest.mark.parametrize("lut", ["Film.cube", {}, {"name": "Film.cube", "digest": "../other"}])
+def test_a_lut_that_is_not_a_name_and_a_digest_is_damage(photo, lut):
+    sidecar_of(photo).write_text(SAMPLE.read_text().replace('"t": null', f'"lut": {json.dumps(lut)}'))
+    with pytest.raises(SavedEditError, match="damaged"):
+        saved_edit(photo)
