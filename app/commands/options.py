@@ -4,8 +4,10 @@ import argparse
 from dataclasses import fields, replace
 from pathlib import Path
 
-from engine.edit import STYLES, Edit
+from engine.edit import Edit, Lut
 from engine.export.options import FORMATS, IF_EXISTS, PROFILES, ExportOptions
+from engine.luts.errors import LutError
+from engine.styles import SHIPPED, StyleError, style_path
 
 
 class UsageError(Exception):
@@ -14,6 +16,24 @@ class UsageError(Exception):
 
 def auto_or_number(text: str) -> float | None:
     return None if text == "auto" else float(text)
+
+
+def style_name(text: str) -> str:
+    try:
+        style_path(text)
+    except StyleError as error:
+        raise UsageError(error) from error
+    return text
+
+
+def lut_file(text: str) -> Lut:
+    from engine.luts.grading import check_lut, open_lut
+
+    try:
+        check_lut(lut := open_lut(Path(text)))  # held from now on, even if the file changes during a batch
+    except LutError as error:
+        raise UsageError(error) from error
+    return lut
 
 
 def add_edit_options(parser: argparse.ArgumentParser) -> None:
@@ -26,13 +46,20 @@ def add_edit_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--denoise", type=auto_or_number, metavar="auto|0..1", help="denoising strength (auto)"
     )
-    group.add_argument("--style", metavar="NAME", help=f"{' or '.join(STYLES)} ({Edit.style})")
+    group.add_argument(
+        "--style",
+        type=style_name,
+        metavar="NAME",
+        help=f"{', '.join(SHIPPED)} or one of your own ({Edit.style})",
+    )
     group.add_argument(
         "--fusion",
         type=float,
         metavar="0..1",
         help="open shadows and sky by fusing the photo's own bracket (0)",
     )
+    group.add_argument("--lut", type=lut_file, metavar="FILE", help="a .cube file, applied last (none)")
+    group.add_argument("--lut-strength", type=float, metavar="0..1", help="how much of the LUT (1)")
 
 
 def apply_edit_options(args: argparse.Namespace, base: Edit) -> Edit:
