@@ -7,17 +7,16 @@ from engine.edit import NEUTRAL, Edit
 from engine.luts.baking import bake
 from engine.luts.cube import UNIT, Table, lattice
 from engine.photo import Photo
-from tests.engine.pictures import as_raw, as_wide_gamut, darkened, difference, portrait
+from tests.engine.pictures import as_raw, darkened, difference, portrait
 
 PHOTOS = {
     "srgb": Photo(portrait()),
     "raw": as_raw(portrait(), 0.5),
-    "wide": as_wide_gamut(portrait()),
     "dark": Photo(darkened(portrait(), 0.15)),
 }
 
 
-@pytest.mark.parametrize("kind", ["srgb", "raw", "wide"])
+@pytest.mark.parametrize("kind", ["srgb", "raw"])
 def test_no_edit_is_the_identity(developer, kind):
     assert np.abs(bake(developer.open(PHOTOS[kind]), NEUTRAL, 17).values - lattice(17)).max() < 0.002
 

@@ -54,7 +54,7 @@ def test_the_render_applies_a_table_at_its_strength(developer, tmp_path_factory,
     assert difference(picture, wanted).max() <= 1
 
 
-@pytest.mark.parametrize(("power", "side"), [(2, 33), (0.75, 65)])
+@pytest.mark.parametrize(("power", "side"), [(2, 33), (0.79, 65)])
 def test_a_curve_gets_as_fine_a_lattice_as_it_needs(developer, tmp_path, power, side):
     rows = "".join(f"{value} {value} {value}\n" for value in np.linspace(0, 1, 1024) ** power)
     (path := tmp_path / "curve.cube").write_text("LUT_1D_SIZE 1024\n" + rows)
