@@ -31,8 +31,9 @@ _WORTHWHILE = 0.3  # and the least that they must take off it
 _SPARE_COST = 0.6  # times a spare slider's squared move
 _STOP_COST = 100.0  # times the squared error in stops, in units of colour difference
 # Between scenes, some of the difference is the subject's.
-_MOST_STOPS = 1.5  # of the difference that `auto` leaves; more would turn dusk into noon
+_MOST_STOPS = 1.0  # of the difference that `auto` leaves; more would burn out a scene with no white in it
 _DOUBT = np.array([0.2, 0.15])  # a difference of this much warmth or tint is half believed
+_TRUST = np.array([0.8, 0.5])  # and no more than this share of a large one is mended
 _LIGHTS = np.array([0.5, 0.3])  # how far from the light's warmth and tint an edge still counts as grey
 
 Sliders = dict[str, float]
@@ -68,9 +69,9 @@ class Reference:
         if to_reference is not None:
             return self._match_places(development, replace(edit, **_UNCROPPED), to_reference)
         apart = self._cast - _cast(as_shot)
-        balance = (self._balance + apart**3 / (apart**2 + _DOUBT**2)).clip(-1, 1)
+        balance = (self._balance + _TRUST * apart**3 / (apart**2 + _DOUBT**2)).clip(-1, 1)
         gap = self._auto_key - _key(_picture(development, _on_auto(edit)))
-        key = self._key - gap + min(max(gap, -_MOST_STOPS), _MOST_STOPS)
+        key = self._key - gap + _MOST_STOPS * float(np.tanh(gap / _MOST_STOPS))
 
         def stops_off(sliders: Sliders) -> float:
             return _key(_picture(development, _with(_plain(edit), sliders))) - key
@@ -207,7 +208,8 @@ def _stops(wanted: np.ndarray, colours: np.ndarray) -> float:
 
 def _key(picture: np.ndarray) -> float:
     """Overall brightness, in stops. The upper tones depend less on the subject than the median does."""
-    return float(np.log2(np.quantile(_luminance(picture), [0.5, 0.9, 0.97, 0.995])).mean())
+    light = decode_srgb(NUMPY, picture.max(-1)) + 1e-5  # by luminance, a vivid red would count as dark
+    return float(np.log2(np.quantile(light, [0.5, 0.9, 0.97, 0.995])).mean())
 
 
 def _cast(picture: np.ndarray) -> np.ndarray:
