@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if name is None:
         parser.add_argument("--version", action="version", version=f"Flowlight {version('flowlight')}")
     else:
-        atexit.register(gc.freeze)  # or the last collections walk all of torch, for a third of a second
+        atexit.register(gc.freeze)  # or the last collections walk every library that was loaded
     command.add_arguments(parser)
     try:
         return int(command.run(parser.parse_intermixed_args(words)))

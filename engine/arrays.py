@@ -45,7 +45,7 @@ def lerp(start: Array, end: Array, share: Array) -> Array:
 
 def pooled(planes: Array, factor: int) -> Array:
     """The means of squares of this side."""
-    rows = sum(planes[..., n::factor, :] for n in range(factor))
+    rows: Array = sum(planes[..., n::factor, :] for n in range(factor))
     return sum(rows[..., n::factor] for n in range(factor)) / factor**2
 
 

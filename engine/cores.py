@@ -1,11 +1,16 @@
 """Sharing work among the processor's cores."""
 
 import os
+import sys
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_NICER = 8
 
 
 def core_count() -> int:
@@ -26,6 +31,20 @@ def spread(work: Callable[[Item], object], items: Sequence[Item]) -> None:
         drain()
     for helper in helping:
         helper.result()
+
+
+def politely(work: Callable[[], Result]) -> Result:
+    """Gives way to the rest of the program, with the threads that it starts. Only Linux ranks threads so."""
+    if sys.platform != "linux":
+        return work()
+
+    def lowered() -> Result:
+        thread = threading.get_native_id()
+        os.setpriority(os.PRIO_PROCESS, thread, os.getpriority(os.PRIO_PROCESS, thread) + _NICER)
+        return work()
+
+    with ThreadPoolExecutor(1, "polite") as pool:  # a thread cannot take its rank back
+        return pool.submit(lowered).result()
 
 
 def spans(length: int, step: int) -> list[slice]:

@@ -5,7 +5,7 @@ import numpy as np
 from engine.development import Development
 from engine.device import Device
 from engine.edit import Edit
-from engine.photo import OutputSpace, Photo
+from engine.photo import CURVE_POINTS, Encoding, OutputSpace, Photo
 from engine.processors.choice import choose_processor
 from engine.weights import ON_DISK, fingerprint
 
@@ -20,6 +20,14 @@ class Developer:
 
     def weights_id(self, style: str) -> str:
         return fingerprint(style)
+
+    def warm_up(self) -> None:
+        """Loads the networks and kernels that most photos need, so that no first use waits for them."""
+        raw = Encoding(np.linspace(0, 1, CURVE_POINTS), np.eye(3), scene_linear=True)
+        for level, encoding in ((np.uint8(128), None), (np.uint8(40), None), (np.uint16(9000), raw)):
+            development = self.open(Photo(np.full((512, 512, 3), level), encoding))
+            for t in (0, 1):
+                development.finish(Edit(t=t), long_edge=64)
 
     def open(self, photo: Photo) -> Development:
         return Development(photo, self.device)

@@ -1,5 +1,6 @@
 """One open photo: analysed once, and then rendered with any edit, in any part, at any scale."""
 
+import math
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -150,7 +151,7 @@ class Development:
             return edit.denoise
         lift = 1 + FUSION_GAIN * edit.fusion
         gain, usual_gain = (lift * self._analysis.gain(at) for at in (t, self.suggested_t))
-        return auto_strength(self.noise_level, gain, usual_gain)
+        return auto_strength(self.noise_level, gain, usual_gain, math.prod(self.photo.size))
 
     def _view(self, edit: Edit, size: Size | None, region: Region | None) -> tuple[View, Sampler]:
         frame = frame_of(edit, self.photo.size)

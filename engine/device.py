@@ -1,5 +1,6 @@
 """The processor in use, with its networks, and what happens when a GPU runs out of memory."""
 
+import logging
 import threading
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
@@ -59,5 +60,8 @@ class Device:
             elif station is self._station:
                 from engine.processors.cpu import Cpu
 
+                logging.getLogger(__name__).warning(
+                    "the GPU ran out of memory, so the rest is done on the CPU"
+                )
                 cpu = Cpu(FALLEN_BACK)
                 self._station = Station(cpu, Models(cpu, self._library))

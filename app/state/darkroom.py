@@ -1,4 +1,4 @@
-"""The developer, which takes seconds to import and so is made on a worker."""
+"""The developer, which is slow to import and so is made on a worker."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Darkroom:
         self._workers, self._device = workers, device
 
     def start(self) -> None:
-        self._workers.run(Job(self._make, self._made, self._failed))
+        self._workers.run(Job(self._make, self._started, self._failed))
 
     def refresh_styles(self) -> None:
         """After a style has been learnt, installed or removed. `changed` follows."""
@@ -33,6 +33,10 @@ class Darkroom:
 
         developer = Developer(self._device)
         return developer, _fingerprints(developer)
+
+    def _started(self, result: tuple[Developer, dict[str, str]]) -> None:
+        self._made(result)
+        self._workers.run(Job(result[0].warm_up, lambda _: None, self._failed, polite=True))
 
     def _made(self, result: tuple[Developer, dict[str, str]]) -> None:
         self.developer, self.weights = result

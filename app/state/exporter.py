@@ -112,7 +112,12 @@ class Exporter:
 
         if darkroom.developer:
             self._workers.run(
-                Job(partial(work, darkroom.developer, count, self.progress.cancel), self._finish, fail)
+                Job(
+                    partial(work, darkroom.developer, count, self.progress.cancel),
+                    self._finish,
+                    fail,
+                    polite=True,
+                )
             )
         else:
             fail(darkroom.failure)

@@ -78,7 +78,13 @@ class Thumbnails:
         for entry in self._wanted():
             if not (self.of(entry) or entry in self._previewed or entry in self._without_preview):
                 work = partial(reading.read_thumbnail, entry.path, SMALL_EDGE)
-                yield Job(work, partial(self._take_preview, entry), partial(self._miss_preview, entry), entry)
+                yield Job(
+                    work,
+                    partial(self._take_preview, entry),
+                    partial(self._miss_preview, entry),
+                    entry,
+                    polite=True,
+                )
 
     def _take_preview(self, entry: Entry, pixels: np.ndarray) -> None:
         self._previewed.add(entry)
@@ -102,7 +108,13 @@ class Thumbnails:
                 and self._is_stale(entry)
             ):
                 work = partial(_render, developer, self._developments.of(entry), replace(entry))
-                yield Job(work, partial(self._take_render, entry), partial(self._shoot.fail, entry), entry)
+                yield Job(
+                    work,
+                    partial(self._take_render, entry),
+                    partial(self._shoot.fail, entry),
+                    entry,
+                    polite=True,
+                )
 
     def _is_stale(self, entry: Entry) -> bool:
         if thumbnail := self.of(entry):

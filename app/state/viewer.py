@@ -119,6 +119,7 @@ class Viewer:
             lambda: {side: render_picture(development, one, draft=draft) for side, one in requests.items()},
             partial(self._show, entry, draft),
             partial(self._shoot.fail, entry),
+            polite=not draft,
         )
 
     def _show(self, entry: Entry, draft: bool, pictures: dict[Side, Picture]) -> None:

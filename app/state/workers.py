@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 from app.state.wording import describe_error
+from engine.cores import politely
 
 Result = TypeVar("Result")
 
@@ -29,6 +30,7 @@ class Job(Generic[Result]):
     done: Callable[[Result], object]
     failed: Callable[[str], object]
     key: Hashable = None  # a lane runs one job for a key at a time
+    polite: bool = False  # it gives way to the photo on the screen
 
 
 class Workers:
@@ -62,7 +64,7 @@ class Workers:
 
     def _perform(self, job: Job[Any], then: Callable[[], None]) -> None:
         try:
-            report = partial(job.done, job.work())
+            report = partial(job.done, politely(job.work) if job.polite else job.work())
         except Exception as error:
             report = partial(job.failed, describe_error(error))
         self.loop.post(partial(self._deliver, report, then))

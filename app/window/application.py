@@ -53,6 +53,6 @@ def run_window(paths: Sequence[Path], device: str) -> int:
     code = application.exec()
     window.session.workers.stop()
     if window.session.workers.busy:
-        # Everything is saved, and finalising Python under a thread that is inside torch would abort.
+        # Everything is saved, and finalising Python under a thread that is inside a library would abort.
         os._exit(code)
     return code

@@ -19,6 +19,7 @@ class Status(QStatusBar):
         self.setFixedHeight(26)
         self._session = session
         self._report: Report | None = None
+        self._device_note = ""
         self.message, self.saving, self.device = ElidedLabel(), Label(role="muted"), ElidedLabel(role="muted")
         self.watching = ElidedLabel(role="muted")
         self.bar = described(
@@ -32,6 +33,7 @@ class Status(QStatusBar):
         notes = (self.saving, 8, self.watching, 8, self.device)
         self.addPermanentWidget(holding(row(*items, *notes, spacing=8, margins=(8, 0, 8, 0))), 1)
         on_any(self._refresh, session.exporter.changed, session.darkroom.changed, session.saver.changed)
+        session.viewer.changed.connect(self._show_device)  # a render may have fallen back to the CPU
         session.exporter.finished.connect(self._finish)
         session.watcher.changed.connect(lambda: self.watching.setText(session.watcher.note))
         session.watcher.announced.connect(self._say)
@@ -45,11 +47,7 @@ class Status(QStatusBar):
             self.reveal.hide()
 
     def _refresh(self) -> None:
-        progress, saver, darkroom = (
-            self._session.exporter.progress,
-            self._session.saver,
-            self._session.darkroom,
-        )
+        progress, saver = self._session.exporter.progress, self._session.saver
         self.bar.setVisible(bool(progress))
         self.cancel.setVisible(bool(progress))
         if progress:
@@ -62,9 +60,15 @@ class Status(QStatusBar):
         self.saving.setText(
             "Not saved" if saver.troubles else "Saving…" if saver.unsaved else saver.last_word
         )
+        self._show_device()
+
+    def _show_device(self) -> None:
+        darkroom = self._session.darkroom
         note = darkroom.developer.device_note if darkroom.developer else darkroom.failure or "Starting…"
-        self.device.setText(note)
-        self.device.setToolTip(plain_tip(f"Where photos are rendered: {note}"))
+        if note != self._device_note:
+            self._device_note = note
+            self.device.setText(note)
+            self.device.setToolTip(plain_tip(f"Where photos are rendered: {note}"))
 
     def _finish(self, report: Report) -> None:
         self._report = report

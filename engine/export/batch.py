@@ -24,10 +24,15 @@ from engine.files.errors import PhotoError, reason
 from engine.files.read import reading
 from engine.files.scan import Source
 from engine.files.tags import read_tags, with_sidecar
+from engine.luts.errors import LutError
 from engine.saved.lookup import SavedEditError
+from engine.styles import StyleError
 
 if TYPE_CHECKING:
     from engine.developer import Developer
+
+
+Fault = Literal["photo", "output", "passing"]  # a passing one may go while the photo stays as it is
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class Outcome:
     output: Path | None = None
     message: str = ""  # why it failed, or what was substituted
     substituted: bool = False  # made from the source's twin
+    fault: Fault = "photo"  # of a failure
 
 
 def export_photos(
@@ -100,7 +106,9 @@ class _Batch:
                 except _CancelledError:
                     outcomes.append(Outcome(source, "cancelled"))
                 except Exception as error:  # one photo never stops the rest
-                    outcomes.append(Outcome(source, "failed", message=_explain(error)))
+                    outcomes.append(
+                        Outcome(source, "failed", message=_explain(error), fault=_fault_of(error))
+                    )
                     if subject is None:  # the job's other files would only say the same
                         return outcomes + [Outcome(source, "failed")] * (len(places) - done)
         return outcomes
@@ -153,8 +161,20 @@ class _Batch:
             return self.plan.source_id(index)
 
 
+def _fault_of(error: Exception) -> Fault:
+    if isinstance(error, OSError):
+        return "output"
+    cause = error.__cause__
+    unreadable = isinstance(cause, MemoryError) or (isinstance(cause, OSError) and cause.errno)
+    return (
+        "passing"
+        if unreadable or isinstance(error, MemoryError | SavedEditError | LutError | StyleError)
+        else "photo"
+    )
+
+
 def _explain(error: Exception) -> str:
-    if isinstance(error, PhotoError | SavedEditError):
+    if isinstance(error, PhotoError | SavedEditError | LutError):
         return str(error)
     if isinstance(error, OSError):
         return f"the export cannot be written: {reason(error)}"

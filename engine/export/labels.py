@@ -25,7 +25,7 @@ def tags_for(output: Output, source: Tags, source_id: str, edit: Edit, keep_loca
 
 
 def _has_look(edit: Edit) -> bool:
-    no_look = {name: getattr(NEUTRAL, name) for name in (*GEOMETRY_FIELDS, "rating", "style")}
+    no_look = {name: getattr(NEUTRAL, name) for name in (*GEOMETRY_FIELDS, "rating", "style", "lut_strength")}
     return replace(edit, **no_look) != NEUTRAL
 
 

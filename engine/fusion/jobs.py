@@ -1,5 +1,6 @@
 """Brackets and fusions, as jobs for an export batch."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -94,7 +95,9 @@ def fusion_job(
 def _denoised(photo: Photo, strength: float | None, developer: Developer) -> np.ndarray:
     """Before fusing, because FMMEF takes the noise of the noisiest frame for detail."""
     development = developer.open(photo)
-    strength = auto_strength(development.noise_level, 1, 1) if strength is None else strength
+    strength = (
+        auto_strength(development.noise_level, 1, 1, math.prod(photo.size)) if strength is None else strength
+    )
     if not strength:
         return photo.pixels
     return development.render(

@@ -20,13 +20,15 @@ STRIDE = 8  # CRFR's sides must be multiples of this
 REACH = 40  # pixels farther away than this have no visible effect on its result
 TILE = 768  # a multiple of the stride, so that every tile meets the network as the whole photo would
 SAMPLE, SAMPLES_ACROSS = 64, 5
-UNSEEN = 1.5 / 255  # noise weaker than this does not show
+UNSEEN = 1.5 / 255  # noise weaker than this does not show, in a small photo
+FINER_GRAIN = (4e6, 16e6)  # pixels. Between these, what does not show doubles, as each pixel's side halves
 DEEP_GAIN = 2.0  # a photo that is brightened this much needs the larger CRFR
 
 
-def auto_strength(level: float, gain: float, usual_gain: float) -> float:
+def auto_strength(level: float, gain: float, usual_gain: float, pixel_count: int) -> float:
     """Leaves the same faint grain at every gain, so no pixel moves against the slider as this changes."""
-    left = UNSEEN * min(UNSEEN / max(level * usual_gain, 1e-6), 1)
+    unseen = UNSEEN * math.sqrt(np.clip(pixel_count, *FINER_GRAIN) / FINER_GRAIN[0])
+    left = unseen * min(unseen / max(level * usual_gain, 1e-6), 1)
     return max(1 - left / max(level * gain, 1e-6), 0.0)
 
 

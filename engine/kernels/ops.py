@@ -67,7 +67,7 @@ class Stages:
         return [stage[x, y][n] for n in range(len(values))] if len(values) > 1 else [stage[x, y]]
 
     def _mix(self, table: Value, indices: Sequence[Value], weights: Sequence[Value]) -> Colour:
-        """Pixel by pixel, with a colour in each vector: a third of the loads. It reads one number too many."""
+        """Pixel by pixel, with a colour to a vector: a third of the loads. It reads one number too many."""
         last = table.width() - 4
         first, *others = (
             weight * table[hl.unsafe_promise_clamped(index, 0, last) + c]

@@ -13,6 +13,8 @@ from pathlib import Path
 import llvmlite.binding as llvm
 from platformdirs import user_cache_path
 
+from engine.errors import KernelError
+
 _ENGINE = Path(__file__).parents[1]
 _SOURCES = ("kernels/*.py", "render/*.py", "fusion/stencils.py")  # all that a kernel's code depends on
 _SEAL = hashlib.sha256().digest_size
@@ -55,5 +57,7 @@ def _compile(definition: str, options: tuple[object, ...]) -> bytes:
             start_new_session=True,  # Ctrl+C is the main program's to handle
         )
         if done.returncode:
-            raise OSError(f"a kernel did not compile: {done.stderr.decode(errors='replace')[-2000:]}")
+            raise KernelError(
+                "a kernel did not compile: " + " ".join(done.stderr.decode(errors="replace").split())[-300:]
+            )
         return output.read_bytes()

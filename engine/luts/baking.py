@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from engine.edit import NEUTRAL, Edit
-from engine.luts.cube import UNIT, Table, lattice
+from engine.luts.cube import UNIT, Table
 from engine.render.film import film_inverse
 from engine.render.geometry import frame_of
+from engine.render.look import lattice
 from engine.render.ops import NUMPY
 from engine.render.pixel import shade
 from engine.render.view import SMALL_EDGE, fit_within

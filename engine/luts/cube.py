@@ -9,12 +9,6 @@ UNIT = np.array([[0.0] * 3, [1.0] * 3])
 _VIDEO_BLACK, _VIDEO_SPAN = 64 / 1023, 876 / 1023
 
 
-def lattice(side: int) -> np.ndarray:
-    """The table that changes nothing: (blue, green, red, 3)."""
-    steps = np.linspace(0, 1, side, dtype=np.float32)
-    return np.stack(np.meshgrid(steps, steps, steps, indexing="ij")[::-1], -1)
-
-
 @dataclass(frozen=True, eq=False)
 class Table:
     values: np.ndarray  # a curve for each channel, (side, 3), or (blue, green, red, 3)

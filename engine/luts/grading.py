@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from engine.edit import Edit, Lut
-from engine.luts.cube import UNIT, Cube, Table, lattice
+from engine.luts.cube import UNIT, Cube, Table
 from engine.luts.errors import MissingLutError
 from engine.luts.reading import read_cube
+from engine.render.look import lattice
 
 _SIDES = (33, 65, 129)  # for a LUT that has to be resampled
 _CLOSE_ENOUGH = 1 / 255

@@ -3,6 +3,8 @@
 python -m engine.networks.exporting
 """
 
+from typing import Any
+
 import onnx
 import torch
 from torch import Tensor, nn
@@ -12,7 +14,7 @@ from engine.networks.modules import MODULES
 from engine.thumbnails import GRID, SMALL
 
 _ANY = torch.export.Dim.DYNAMIC
-_INPUTS = {
+INPUTS: dict[str, list[tuple[int, ...]]] = {
     "light": [(1, 3, SMALL, SMALL)],
     "blend": [(1, 3, SMALL, SMALL)],
     "refine": [(1, 3, GRID, GRID)] * 2,
@@ -36,7 +38,7 @@ class _Weightless(nn.Module):
 @torch.no_grad()
 def graph_of(name: str) -> onnx.ModelProto:
     module = MODULES[name]().eval()
-    inputs, weights = [torch.rand(shape) for shape in _INPUTS[name]], module.state_dict()
+    inputs, weights = [torch.rand(shape) for shape in INPUTS[name]], module.state_dict()
     free = [{0: _ANY, 2: _ANY, 3: _ANY}, None] if name.startswith("denoise") else [None] * len(inputs)
     program = torch.onnx.export(
         _Weightless(module).eval(),
@@ -54,6 +56,7 @@ def graph_of(name: str) -> onnx.ModelProto:
         held.external_data.add(key="location", value="weights")
     del model.graph.input[len(inputs) :]
     del model.graph.value_info[:]
+    part: Any
     for part in (
         model,
         model.graph,

@@ -6,7 +6,7 @@ import torch
 
 
 def fast_precision(device: torch.device) -> AbstractContextManager[object]:
-    """bfloat16 while training on a CPU that has instructions for it. On any other, it is many times slower."""
+    """bfloat16 while training on a CPU that has instructions for it. On others it is far slower."""
     training = device.type == "cpu" and torch.is_grad_enabled()
     return (
         torch.autocast("cpu")

@@ -35,7 +35,7 @@ class Gpu:
     def upload(self, values: np.ndarray) -> Tensor:
         if values.dtype == np.uint16:  # which GPUs lack
             return self.upload(values.view(np.int16)).int() & 0xFFFF
-        return torch.from_numpy(np.require(values, requirements="CW")).to(self.device)
+        return torch.from_numpy(np.require(values, requirements=("C", "W"))).to(self.device)
 
     def each(self, work: Callable[[Any], object], items: Sequence[Any]) -> None:
         for item in items:

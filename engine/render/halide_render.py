@@ -19,7 +19,7 @@ def render_halide(pixels: np.ndarray, noise: np.ndarray | None, plan: Plan, view
     sources = [Buffer(_in_runs(plane), top, left) for plane in (pixels, noise) if plane is not None]
     result = np.empty((height, max(width, RUN), 3), f"uint{plan.variant.bits}")
     wide = plan.maps @ stretching(plan.maps.shape[2], view.size[0], left, left + result.shape[1])
-    inputs = [*sources, Buffer(wide, 0, 0, left), view.size[1], *map(Buffer, plan.tables)]
+    inputs: list[Buffer | int] = [*sources, Buffer(wide, 0, 0, left), view.size[1], *map(Buffer, plan.tables)]
     strips = spans(height, max(STRIP_PIXELS // width, 8))
     spread(lambda rows: run(*inputs, Buffer(result[rows], top + rows.start, left)), strips)
     return np.ascontiguousarray(result[:, :width])

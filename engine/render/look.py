@@ -14,7 +14,7 @@ def lattice(side: int) -> np.ndarray:
 
 
 def flat_table(changes: np.ndarray) -> np.ndarray:
-    """(blue, green, red, 3), as `add_table` takes it: with a spare number, so that any colour loads as four."""
+    """(blue, green, red, 3), as `add_table` takes it: with a spare number, so that a colour loads as four."""
     return np.concatenate([changes.ravel(), [0]], dtype=np.float32)
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from engine.arrays import Array, converted, library_of
 
 Value = Any  # an array or a Halide expression
-Colour = Sequence[Value]  # red, green, blue
+Colour: TypeAlias = Sequence[Value] | np.ndarray  # red, green, blue
 
 
 class Ops(NamedTuple):
@@ -25,7 +25,7 @@ class Ops(NamedTuple):
     whole: Callable[[Value], Value]  # rounds toward zero, to an index
     fetch: Callable[[Value, Value], Value]  # from a flat table, by an index that lies inside it
     mix: Callable[[Value, Sequence[Value], Sequence[Value]], Colour]  # the colours at indices, by weights
-    keep: Callable[[Sequence[Value]], Sequence[Value]]  # marks values as worth storing, for Halide
+    keep: Callable[[Any], list[Value]]  # marks values as worth storing, for Halide
 
 
 def _mix(table: Array, indices: Sequence[Array], weights: Sequence[Array]) -> Colour:

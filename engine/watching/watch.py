@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from engine.export.batch import Outcome
+from engine.export.batch import Fault, Outcome
 from engine.export.job import Job, photo_job
 from engine.export.options import ExportOptions
 from engine.export.publish import flush_names
@@ -82,9 +82,9 @@ class Watch:
         try:
             return self._order_for(arrival)
         except OSError as error:
-            self._fail(arrival, f"{_UNREADABLE}: {reason(error)}")
+            self._fail(arrival, f"{_UNREADABLE}: {reason(error)}", "passing")
         except sqlite3.Error as error:
-            self._fail(arrival, f"{_UNWRITABLE}: the watch cannot keep its record: {error}")
+            self._fail(arrival, f"{_UNWRITABLE}: the watch cannot keep its record: {error}", "output")
         return None
 
     def _order_for(self, arrival: Arrival) -> _Order | None:
@@ -101,7 +101,7 @@ class Watch:
         elif self._is_rejected(source):
             self._tally.rejected.add(source.path)
         elif self._destination.is_unmounted:
-            self._fail(arrival, f"{_UNWRITABLE}: its drive is no longer mounted")
+            self._fail(arrival, f"{_UNWRITABLE}: its drive is no longer mounted", "output")
         elif number := ledger.number_of_earlier_state(photo):
             # The same samples with other bytes between them: its export was made from a copy with a gap.
             return _Order(arrival, halves, number, "overwrite")
@@ -123,9 +123,9 @@ class Watch:
             if outcome.status == "cancelled":
                 self._tally.note(outcome)
             elif not outcome.output:
-                if not arrival.whole and not _may_pass(outcome.message):
+                if not arrival.whole and outcome.fault == "photo":
                     self._ledger.give_back(order.halves[0])
-                self._fail(arrival, outcome.message)
+                self._fail(arrival, outcome.message, outcome.fault)
             elif outcome.status == "exported" and _was_rewritten(order):
                 # It may hold the old pixels under the new file's mark, which would hide the new photo.
                 with suppress(OSError):
@@ -138,18 +138,18 @@ class Watch:
                 del self._tries[arrival.source.path]
                 self._tally.note(outcome)
         except sqlite3.Error as error:
-            self._fail(arrival, f"{_UNWRITABLE}: the watch cannot keep its record: {error}")
+            self._fail(arrival, f"{_UNWRITABLE}: the watch cannot keep its record: {error}", "output")
 
-    def _fail(self, arrival: Arrival, why: str) -> None:
+    def _fail(self, arrival: Arrival, why: str, fault: Fault) -> None:
         if _has_changed(arrival):  # or gone: the failure says nothing of the file as it will be
             self._retry(arrival)
             return
         self._tries[arrival.source.path] += 1
         tries = self._tries[arrival.source.path]
-        if why.startswith(_UNWRITABLE):  # the next photos would be rendered only to fail alike
+        if fault == "output":  # the next photos would be rendered only to fail alike
             self._resumes = self._arrivals.clock() + FIRST_RETRY
         # A share that drops out during a read looks like damage, so a whole file gets a second try.
-        is_hopeless = (tries > 1 and why == DAMAGED) if arrival.whole else not _may_pass(why)
+        is_hopeless = (tries > 1 and why == DAMAGED) if arrival.whole else fault == "photo"
         self._tally.note_failure(arrival, why, until_changed=is_hopeless or why == DAMAGED)
         if is_hopeless:
             del self._tries[arrival.source.path]
@@ -159,11 +159,6 @@ class Watch:
     def _retry(self, arrival: Arrival, after: float = 0.0) -> None:
         for path in arrival.stamps:
             self._arrivals.again(path, after)
-
-
-def _may_pass(why: str) -> bool:
-    """Whether a failure lies outside the photo."""
-    return why.startswith((_UNWRITABLE, _UNREADABLE, "there is not enough memory", "its saved edit"))
 
 
 def _has_changed(arrival: Arrival) -> bool:

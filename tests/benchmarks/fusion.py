@@ -1,15 +1,11 @@
 """Figures for docs/fusion.md: `python -m tests.benchmarks.fusion [PART...]`.
 
-`timing` wants a quiet machine, and runs only when it is named. `scores` and `timing` need enfuse.
+`scores` needs enfuse.
 """
 
 import argparse
-import shutil
 import subprocess
-import sys
 import tempfile
-import time
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -26,7 +22,6 @@ from engine.fusion.stops import FURTHEST_STOP
 from engine.illumflow.stops import MEASURED
 from engine.photo import Photo
 from engine.thumbnails import LUMA
-from tests.benchmarks.stopwatch import run_timed
 from tests.support.brackets import (
     fuse_pictures,
     plain_fmmef,
@@ -39,16 +34,12 @@ from tests.support.brackets import (
     with_gain,
 )
 from tests.support.commands import run
-from tests.support.dng import write_dng
 from tests.support.mef_ssim import mef_ssim
-from tests.support.pictures import write_picture
 from tests.support.shared import SHARED
 
 DATA = SHARED / "data"
 NEUTRAL_OPTIONS = ("--t", "0", "--amount", "0", "--denoise", "0")
 BACKLIT = ("dicm_04", "dicm_07", "dicm_10", "dicm_33", "dicm_36", "dicm_42", "dicm_65", "lime_4")
-LARGE = SHARED / "files/jpeg/camera_sony_a6400.JPG"
-RUNS = 3
 developer = cache(lambda: Developer("cpu"))
 
 
@@ -174,54 +165,11 @@ def backlit():
         print(f"{name:8}", "; ".join(said))
 
 
-def timing():
-    pixels, ours = read_photo(LARGE).pixels, [sys.executable, "-m", "main", "fuse"]
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-
-        def frames(evs, shake):
-            made = (
-                with_gain(shaken(pixels, 3.3 * ev * shake, ev * shake, ev * shake / 10), ev) for ev in evs
-            )
-            return [
-                write_picture(folder / f"{shake}_{len(evs)}_{n}.jpg", one, Q=92) for n, one in enumerate(made)
-            ]
-
-        three, out = frames((-2, 0, 2), 0), ("-o", folder / "fused.jpg")
-        for copy in range(4):
-            (folder / f"shoot/{copy}").mkdir(parents=True)
-            for frame in three:
-                shutil.copy(frame, folder / f"shoot/{copy}")
-        light = srgb_to_linear(np.arange(256) / 255).astype(np.float32)[pixels] / 2
-        raws = [write_dng(folder / f"{ev + 4}.dng", light * 2.0**ev) for ev in range(-4, 5)]
-        shoot = ("--sets", "--recursive", folder / "shoot", "-o", folder / "sets")
-        commands = {
-            "enfuse, 3 steady": (["enfuse", "--compression=92", *out, *three], RUNS),
-            "Flowlight, 3 steady": ([*ours, *out, *three], RUNS),
-            "Flowlight, 3 hand-held": ([*ours, *out, *frames((-2, 0, 2), 1)], RUNS),
-            "Flowlight, 4 sets of 3": ([*ours, *shoot], 1),
-            "Flowlight, 9 DNGs": ([*ours, *out, *raws], 1),
-            "Flowlight, 9 hand-held": ([*ours, *out, *frames(range(-4, 5), 1)], 1),
-        }
-        for label, (command, runs) in commands.items():
-            wall, cpu, peak = np.median([run_timed(command) for _ in range(runs)], 0)
-            print(f"{label:23} 24 MP: {wall:.2f} s, {cpu:.2f} s of CPU, {peak:.2f} GB (median of {runs})")
-    opened = developer().open(Photo(pixels))
-    for fusion in (0, 1):
-        moves, edit = [], Edit(fusion=fusion)
-        opened.render(edit, size=(2160, 1440), draft=True)
-        for t in np.linspace(-2, 2, 81):
-            started = time.perf_counter()
-            opened.render(replace(edit, t=float(t)), size=(2160, 1440), draft=True)
-            moves.append(1000 * (time.perf_counter() - started))
-        print(f"a move of t, fusion {fusion}: median {np.median(moves):.0f} ms, worst {max(moves):.0f}")
-
-
-PARTS = {part.__name__: part for part in (reference, scores, steadiness, labels, neighbours, backlit, timing)}
+PARTS = {part.__name__: part for part in (reference, scores, steadiness, labels, neighbours, backlit)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    for chosen in parser.parse_args().parts or [name for name in PARTS if name != "timing"]:
+    for chosen in parser.parse_args().parts or PARTS:
         print(f"# {chosen}")
         PARTS[chosen]()

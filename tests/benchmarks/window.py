@@ -1,28 +1,27 @@
-"""Times the real window. Run it on a quiet machine:
-
-    xvfb-run -s "-screen 0 2400x1400x24" python -m tests.benchmarks.window [PHOTO]
-
-Without a photo, it makes a 24 MP JPEG. Nothing is written beside the one that is given.
-"""
+"""Times the real window, on an X display of 2400x1400. `make bench` runs it on a JPEG and a RAW."""
 
 import argparse
 import os
 import resource
 import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
 from app.state.exporter import Order
 from app.window.application import open_window, prepare
 from engine.export.options import ExportOptions
-from tests.app.window.driver import scene, write_photo
+from tests.benchmarks.photos import linked
 
-VIEW = QSize(1920, 1080)
+VIEW, MOVES, RUNS = QSize(1920, 1080), 200, 5
 
 
 class Stopwatch(QObject):
@@ -57,9 +56,22 @@ class Stopwatch(QObject):
     def rest(self):
         self.until(lambda: self.session.darkroom.developer and not self.session.workers.busy)
 
-    def slide(self, moves):
+    def slide(self):
+        """From end to end, and back."""
         slider = self.window.panel.exposure.slider
-        return [self.until(self.is_painted, lambda n=n: slider.setValue(n % 100 - 49)) for n in range(moves)]
+        values = np.linspace(slider.minimum(), slider.maximum(), MOVES // 2).round().astype(int).tolist()
+        return [
+            self.until(self.is_painted, partial(slider.setValue, value)) for value in values + values[-2::-1]
+        ]
+
+    def drop(self, folder):
+        """Until the filmstrip has it, and until its first photo is painted."""
+        shoot = self.session.shoot
+        listed = self.until(
+            lambda: shoot.current and shoot.current.path.parent == folder and shoot.on_screen,
+            lambda: self.session.catalogue.open([folder]),
+        )
+        return listed, listed + self.until(self.is_painted)
 
 
 def say(what, times):
@@ -67,62 +79,74 @@ def say(what, times):
     print(f"{what:<46}{statistics.median(times):8.1f} ms{spread}", flush=True)
 
 
-def linked(photo, folder, count):
-    folder.mkdir()
-    for number in range(count):
-        (folder / f"{number:04}{photo.suffix}").hardlink_to(photo)
-    return folder
+def launches(photo):
+    times = []
+    for _ in range(RUNS):
+        started = time.time()
+        said = subprocess.check_output([sys.executable, "-m", "tests.benchmarks.launch", photo])
+        times.append([1000 * (float(clock) - started) for clock in said.split()])
+    for what, column in zip(
+        ("Launch to window", "Launch to first enhanced photo"), zip(*times, strict=True), strict=True
+    ):
+        say(what, column)
 
 
-def measure(watch, photo, moves):
-    window, session, home = watch.window, watch.session, photo.parent
-    shoot, few, many = session.shoot, linked(photo, home / "few", 12), linked(photo, home / "many", 5000)
-    say(
-        "Window to first enhanced photo",
-        [watch.until(watch.is_painted, lambda: session.catalogue.open([photo]))],
-    )
-    window.resize(window.size() + VIEW - window.canvas.panes()[0].size())
-    watch.until(lambda: window.canvas.panes()[0].size() == VIEW)
-    watch.rest()
-
-    listed = watch.until(lambda: len(shoot.on_screen) > 1, lambda: session.catalogue.open([many]))
-    say("Drop of 5,000 to filmstrip", [listed])
-    say("Drop of 5,000 to enhanced photo", [listed + watch.until(watch.is_painted)])
-    say("Slider at fit, while the 5,000 are read", watch.slide(moves))
-
-    listed = watch.until(lambda: len(shoot.shown) == 12, lambda: session.catalogue.open([few]))
-    say("Drop of 12 to enhanced photo", [listed + watch.until(watch.is_painted)])
-    steps = []
-    for _ in range(5):
+def browsing(watch, photo, home):
+    kind, drops, steps = photo.suffix[1:].upper(), [], []
+    for run in range(RUNS):
         watch.rest()
-        steps.append(watch.until(watch.is_painted, lambda: shoot.step(1)))
-    say("Next photo, read ahead", steps)
+        drops.append(watch.drop(linked(photo, home / f"{kind}{run}", 24))[1])
+    say(f"Drop of 24 to enhanced preview, {kind}", drops)
+    for _ in range(2 * RUNS):
+        watch.rest()
+        steps.append(watch.until(watch.is_painted, lambda: watch.session.shoot.step(1)))
+    say(f"Next photo, read ahead, {kind}", steps)
     for zoom in ("fit", "100%"):
         watch.rest()
-        say(f"Slider at {zoom}", watch.slide(moves))
-        session.viewer.toggle_zoom()
+        say(f"Slider at {zoom}, {kind}", watch.slide())
+        watch.session.viewer.toggle_zoom()
 
-    session.exporter.start(Order(shoot.entries, home / "out", ExportOptions(), leave_out_rejects=True))
-    say("Slider at fit, during an export", watch.slide(moves))
+
+def under_load(watch, photo, home):
+    session = watch.session
+    watch.rest()
+    for what, taken in zip(
+        ("filmstrip", "enhanced preview"), watch.drop(linked(photo, home / "many", 5000)), strict=True
+    ):
+        say(f"Drop of 5,000 to {what}", [taken])
+    watch.drop(linked(photo, home / "few", 48))
+    watch.rest()
+    session.exporter.start(
+        Order(session.shoot.entries, home / "out", ExportOptions(), leave_out_rejects=True)
+    )
+    say("Slider, during an export", watch.slide())
+    assert session.exporter.progress, "the export ended too soon"
     session.exporter.cancel()
+    watch.rest()
+    watch.until(watch.is_painted, lambda: session.editor.adjust("Fusion", {"fusion": 1.0}))
+    say("Slider, with one-photo fusion", watch.slide())
     watch.until(lambda: not session.saver.unsaved and not session.workers.busy)
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB")
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("photo", nargs="?", type=Path)
-    parser.add_argument("--moves", type=int, default=200)
-    parser.add_argument("--device", default="auto")
-    args = parser.parse_args()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("photos", nargs="+", type=Path, help="nothing is written beside them")
     with tempfile.TemporaryDirectory() as name:
         os.environ.update(XDG_DATA_HOME=name, XDG_CONFIG_HOME=name)
-        if args.photo:
-            photo = Path(shutil.copy(args.photo, name))
-        else:
-            photo = write_photo(Path(name, "photo.jpg"), scene((6000, 4000)))
+        home = Path(name)
+        photos = [Path(shutil.copy(photo, home)) for photo in parser.parse_args().photos]
+        launches(photos[0])
         prepare(QApplication([]))
-        measure(Stopwatch(open_window([], args.device)), photo, args.moves)
+        watch = Stopwatch(window := open_window([], "auto"))
+        watch.until(watch.is_painted, lambda: window.session.catalogue.open(photos[:1]))
+        window.resize(window.size() + VIEW - window.canvas.panes()[0].size())
+        watch.until(lambda: window.canvas.panes()[0].size() == VIEW)
+        for photo in photos:
+            browsing(watch, photo, home)
+        under_load(watch, photos[0], home)
+    print(
+        f"The window's peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:.2f} GB"
+    )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -131,3 +132,27 @@ def test_a_gpu_is_sent_each_photo_once():
         opened.finish(edit)
         opened.finish(edit, long_edge=200)
     assert [size for size in sent if size > pixels.size / 10] == [pixels.size]
+
+
+def test_the_gpu_check_needs_only_torch_numpy_and_the_weights():
+    absent = [
+        "cv2",
+        "exiv2",
+        "halide",
+        "llvmlite",
+        "onnxruntime",
+        "PIL",
+        "platformdirs",
+        "psutil",
+        "pyvips",
+        "rawpy",
+        "safetensors",
+    ]
+    code = f"""
+import runpy, sys
+sys.modules.update(dict.fromkeys({absent}))
+sys.argv = ["gpu", "--device", "cpu", "--quick"]
+runpy.run_module("tests.benchmarks.gpu", run_name="__main__")
+"""
+    said = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=Path(__file__).parents[2])
+    assert "agrees with the CPU" in said and said.count(" ms") == 5

@@ -7,9 +7,9 @@ from skimage.color import deltaE_ciede2000, rgb2lab
 
 from engine.edit import Edit, Lut
 from engine.files.read import read_photo
-from engine.luts.cube import lattice
 from engine.luts.reading import read_cube
 from engine.luts.writing import encode_cube
+from engine.render.look import lattice
 from engine.saved.fingerprint import fingerprint_of
 from engine.saved.record import Basis
 from engine.saved.store import save_edit

@@ -41,6 +41,7 @@ def test_a_draft_does_not_wait_and_a_region_denoises_only_its_tiles(developer, m
 @settings(max_examples=100, derandomize=True, database=None)
 @given(level=st.floats(0, 0.2), gain=st.floats(0.1, 60), usual=st.floats(0.5, 60))
 def test_auto_strength_rises_with_gain_and_leaves_only_unseen_noise(level, gain, usual):
-    strength = denoising.auto_strength(level, gain, usual)
-    assert 0 <= strength <= denoising.auto_strength(level, 2 * gain, usual) <= 1
+    strength = denoising.auto_strength(level, gain, usual, 10**6)
+    assert denoising.auto_strength(level, gain, usual, 24 * 10**6) <= strength
+    assert 0 <= strength <= denoising.auto_strength(level, 2 * gain, usual, 10**6) <= 1
     assert level * gain * (1 - strength) <= denoising.UNSEEN + 1e-9

@@ -5,8 +5,9 @@ import pytest
 
 from engine.edit import NEUTRAL, Edit
 from engine.luts.baking import bake
-from engine.luts.cube import UNIT, Table, lattice
+from engine.luts.cube import UNIT, Table
 from engine.photo import Photo
+from engine.render.look import lattice
 from tests.engine.pictures import as_raw, darkened, difference, portrait
 
 PHOTOS = {

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from engine.edit import NEUTRAL, Edit
 from engine.luts import grading
-from engine.luts.cube import lattice
 from engine.luts.errors import MissingLutError
 from engine.luts.grading import grade_of, open_lut
 from engine.luts.library import import_lut
 from engine.luts.reading import read_cube
 from engine.luts.writing import encode_cube
 from engine.photo import Photo
+from engine.render.look import lattice
 from engine.saved import places
 from engine.saved.fingerprint import fingerprint_of
 from engine.saved.lookup import saved_edit

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.luts.cube import lattice
 from engine.luts.errors import LutError
 from engine.luts.reading import LARGEST_FILE, read_cube
 from engine.luts.writing import encode_cube
+from engine.render.look import lattice
 from tests.support.shared import shared
 
 # Red becomes green, green blue, and blue red.
