@@ -75,7 +75,7 @@ def _example(pair: Pair, photo: Photo, export: np.ndarray, developer: Developer)
 
 
 def _even_places(picture: np.ndarray) -> np.ndarray:
-    """Mostly away from edges, where sharpening, resizing and a slight shift change colours more than a look."""
+    """Mostly away from edges, where sharpening, resizing and a slight shift outweigh a look."""
     contrast = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(2).ravel().astype(float)
     odds = 1 / (1 + (contrast / (np.median(contrast) + 0.02)) ** 2)
     return np.random.default_rng(0).choice(len(odds), _COLOURS, p=odds / odds.sum())

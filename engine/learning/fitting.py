@@ -5,6 +5,7 @@ Sliders can stand in for each other and for the grade, and plain descent stalls 
 
 from functools import cached_property
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -12,14 +13,23 @@ from engine.learning.descent import TO_LAB, Tick, unclipped
 from engine.learning.grade import TERMS, apply_grade, bake, basis, stiffness
 from engine.learning.habit import SLIDERS, Habit, adjust, follow
 from engine.learning.metering import meter
-from engine.learning.rules import find_rule
+from engine.learning.rules import Rule, find_rule
 
-ROUNDS, STEPS = 5, 5
-STIFFENING = 10  # of the grade at first, or it would bend to each photo before the sliders had moved
+# With every slider free from the start, an unusual photo settles on the wrong ones and bends the grade.
+_OPENINGS = (
+    ("exposure",),
+    ("gamma",),
+    ("luma's gamma",),
+    ("black", "exposure"),
+    ("black", "exposure", "gamma", "warmth", "tint", "black's warmth", "black's tint"),
+)
+_COST_OF_A_SLIDER = 1.1
+_ROUNDS, _STEPS = 4, 6
+_STIFFENING = 10  # of the grade at first, or it would fit each photo before the sliders had moved
 _PIXELS, _LEAST_PIXELS = 8192, 128  # of all the pairs together, and of each
-_NUDGE = 0.01
+_NUDGE, _LONGEST_STEP = 0.01, 0.4
 _INDEPENDENT = 40  # a photo's pixels err together, so they count as about this many observations
-_FIRST_WHIM, _LEAST_WHIM = 0.3, 0.02  # how far a slider strays from its rule
+_FREE, _HELD, _LEAST_WHIM = 0.5, 1e-4, 0.015
 _DAMPING = 5e-4
 
 
@@ -30,30 +40,52 @@ def fit_habit(smalls: Tensor, before: Tensor, after: Tensor, tick: Tick) -> Habi
     """
     count = max(_PIXELS // len(smalls), _LEAST_PIXELS)
     before, after, readings = before[..., :count], after[..., :count], meter(smalls.numpy())
-    expected = torch.zeros(len(smalls), len(SLIDERS))
-    whims = torch.full((len(SLIDERS),), _FIRST_WHIM)
-    fit = _Fit(before, after, expected, bake(torch.zeros(TERMS, 3)), STIFFENING)
-    for done in range(ROUNDS):
-        stiff, damping = STIFFENING ** (1 - done / (ROUNDS - 1)), _DAMPING
-        fit = _Fit(before, after, fit.settings, fit.grade, stiff)
-        for step in range(STEPS):
-            tick((done * STEPS + step) / (ROUNDS * STEPS))
-            pull = fit.noise.square() / (_INDEPENDENT * whims.square())
-            tried = _Fit(before, after, fit.step(expected, pull, damping), fit.grade, stiff)
-            old, new = (one.cost(expected, pull, fit.level) for one in (fit, tried))
-            fit, damping = (tried, damping / 3) if new < old else (fit, damping * 10)
-        columns = zip(SLIDERS.values(), fit.settings.numpy().T, strict=True)
-        rules = [find_rule(readings[kind], column) for kind, column in columns]
+    still = torch.zeros(len(smalls), len(SLIDERS))
+    first = _Fit(before, after, still, bake(torch.zeros(TERMS, 3)), _STIFFENING)
+    stages = iter(range(len(_OPENINGS) + _ROUNDS))
+
+    def settled(start: Tensor, grade: Tensor, expected: Tensor, whims: Tensor, stiff: float) -> _Fit:
+        tick(next(stages) / (len(_OPENINGS) + _ROUNDS))
+        return _settle(_Fit(before, after, start, grade, stiff), expected, whims)
+
+    openings = []
+    for free in _OPENINGS:
+        whims = torch.tensor([_FREE if name in free else _HELD for name in SLIDERS])
+        fit = settled(still, first.grade, still, whims, _STIFFENING)
+        openings.append((fit.distance * _COST_OF_A_SLIDER ** len(free), fit))
+    fit = min(openings, key=lambda opening: opening[0])[1]
+    rules = _rules_of(fit, readings)
+    for left in reversed(range(_ROUNDS)):
         expected = follow(rules, readings)
-        whims = (fit.settings - expected).square().mean(0).sqrt() + _LEAST_WHIM
+        whims = (fit.settings - expected).square().mean(0).sqrt() + _LEAST_WHIM * (1 + left)
+        # At first each photo starts again from the rules, which frees one that the grade had bent to.
+        start = expected if left >= _ROUNDS / 2 else fit.settings
+        fit = settled(start, fit.grade, expected, whims, _STIFFENING ** (left / _ROUNDS))
+        rules = _rules_of(fit, readings)
     return Habit(rules, fit.grade)
 
 
+def _rules_of(fit: "_Fit", readings: dict[str, np.ndarray]) -> list[Rule]:
+    columns = zip(SLIDERS.values(), fit.settings.numpy().T, strict=True)
+    return [find_rule(readings[kind], column) for kind, column in columns]
+
+
+def _settle(fit: "_Fit", expected: Tensor, whims: Tensor) -> "_Fit":
+    """`whims` is how far each slider tends to stray from what is expected of it."""
+    damping = _DAMPING
+    for _ in range(_STEPS):
+        pull = fit.noise.square() / (_INDEPENDENT * whims.square())
+        tried = fit.stepped(expected, pull, damping)
+        old, new = (one.cost(expected, pull, fit.level) for one in (fit, tried))
+        fit, damping = (tried, damping / 3) if new < old else (fit, damping * 10)
+    return fit
+
+
 class _Fit:
-    """The best grade for these sliders. Squares are weighted by the last grade's misses, to act as distances."""
+    """The best grade for these sliders. The last grade's misses weight the squares, to make distances."""
 
     def __init__(self, before: Tensor, after: Tensor, settings: Tensor, last: Tensor, stiff: float) -> None:
-        self.settings, self._before, self._after = settings, before, after
+        self.settings, self._before, self._after, self._stiff = settings, before, after, stiff
         self._adjusted = adjust(before, settings)
         graded = apply_grade(self._adjusted, last)
         distance = self._misses(graded).square().sum(1).sqrt()
@@ -73,19 +105,23 @@ class _Fit:
         seen = numbers @ TO_LAB.T.double()
         self._bending = stiff * (seen * (stiffness() @ seen)).sum()
 
+    @property
+    def distance(self) -> float:
+        return float(self._left.square().sum(1).sqrt().mean())
+
     def cost(self, expected: Tensor, pull: Tensor, level: Tensor) -> float:
         """`level` is the distance at which a square and a distance count alike."""
         straying = (pull * (self.settings - expected).square()).sum(1).mean()
-        return float(self._left.square().sum(1).sqrt().mean() + (straying + self._bending) / (2 * level))
+        return float(self.distance + (straying + self._bending) / (2 * level))
 
-    def step(self, expected: Tensor, pull: Tensor, damping: float) -> Tensor:
-        """Better sliders."""
+    def stepped(self, expected: Tensor, pull: Tensor, damping: float) -> "_Fit":
         curvature, slope = self._local_model
         pull = pull.expand_as(expected)
         curvature = curvature + (pull.flatten() + damping).diag()
         slope = slope - pull * (self.settings - expected)
         change = torch.linalg.solve(curvature, slope.flatten().double()).view_as(expected).float()
-        return self.settings + change / (change.abs().amax(1, keepdim=True) / 0.4).clamp_min(1)
+        change /= (change.abs().amax(1, keepdim=True) / _LONGEST_STEP).clamp_min(1)
+        return _Fit(self._before, self._after, self.settings + change, self.grade, self._stiff)
 
     @cached_property
     def _left(self) -> Tensor:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from engine.learning.examples import Example
 
 FEWEST_PAIRS, MOST_PAIRS = 5, 100
-STEPS = 2000
+STEPS = 1600
 _ASIDE = 0.2
 _SPANS: dict[Stage, tuple[float, float]] = {
     "reading": (0, 0.3),

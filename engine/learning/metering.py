@@ -28,11 +28,13 @@ def meter(smalls: np.ndarray) -> dict[str, np.ndarray]:
     red, green, blue = np.stack([*map(_log, levels), lows], 2).transpose(1, 0, 2)
     chroma = top - bottom
     vividness = [chroma.mean(1), _log(chroma.mean(1)), (chroma / (top + 0.02)).mean(1)]
+    # A cast that is set before the exposure has to follow the exposure to come out the same.
+    light = np.stack([_log(linear), _log(median), _log(bright - dark)], 1)
     return {
         "tone": np.stack(tone, 1),
-        "warmth": red - blue,
-        "tint": green - (red + blue) / 2,
-        "colour": np.stack([*vividness, _log(mean), _log(bright - dark)], 1),
+        "warmth": np.hstack([red - blue, light]),
+        "tint": np.hstack([green - (red + blue) / 2, light]),
+        "colour": np.hstack([np.stack(vividness, 1), light]),
     }
 
 

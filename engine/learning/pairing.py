@@ -22,7 +22,7 @@ def find_pairs(before: Path, after: Path) -> tuple[list[Pair], list[LeftOut]]:
     if before.samefile(after):
         raise LearningError("the originals and the exports must be in two folders")
     left_out: list[LeftOut] = []
-    claims = defaultdict(list)
+    claims: dict[str, list[Path]] = defaultdict(list)
     for name in sorted(exports, key=len):  # so that the exact name comes first
         starts = [name, *(name[:end] for end in range(len(name) - 1, 0, -1) if not name[end].isalnum())]
         if owner := next((start for start in starts if start in originals), None):

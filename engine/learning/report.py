@@ -55,7 +55,8 @@ class Report:
         count = len(self.trials)
         verdict = f"{self.closed:.0%} of the way" if self.closed > 0 else "no closer than the originals"
         return (
-            f"Learnt {self.name!r} from {self.learnt_from} pairs. On {count} pair{'s' * (count != 1)} set aside, "
+            f"Learnt {self.name!r} from {self.learnt_from} pairs. "
+            f"On {count} pair{'s' * (count != 1)} set aside, "
             f"ΔE2000 from your exports went from {self.distance_before:.1f} to {self.distance_after:.1f}: "
             f"{verdict}."
         )

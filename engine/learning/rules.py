@@ -9,6 +9,7 @@ MOST_TERMS = 3
 _ODDS_OF_A_TERM = 5.0  # shared among the readings; lower odds left real habits half explained
 _SLACK = 0.25  # how far past the settings that it has seen a rule may go, as a share of their range
 _AT_THE_END = 0.08  # of that range
+_IGNORED = 1e-3
 _STOP_COST = 1.1  # a rule that stops short must fit this much better
 
 
@@ -37,16 +38,20 @@ def _fit(x: np.ndarray, y: np.ndarray, stops_low: bool, stops_high: bool) -> Rul
     span = np.ptp(y)
     limits = y.min() - _SLACK * span * (not stops_low), y.max() + _SLACK * span * (not stops_high)
     stopped = (y < limits[0] + _AT_THE_END * span) | (y > limits[1] - _AT_THE_END * span)
-    trust = np.where(stopped, 0.02, 1)
-    for _ in range(3):
-        rule = Rule(*_average_of_short_rules(x, y, trust), *limits)
+    trust = np.where(stopped, _IGNORED, 1)
+    # One term first, since a longer rule would spend a term on explaining an odd photo.
+    for most in (1, 1, MOST_TERMS, MOST_TERMS):
+        rule = Rule(*_average_of_short_rules(x, y, trust, most), *limits)
         misses = np.abs(rule(x) - y)
-        trust = 1 / (1 + (misses / (4 * np.median(misses) + 1e-6)) ** 2)  # one odd edit sets no rule
-        trust = np.where(np.isin(rule(x), limits) & stopped, 0.02, trust)
+        usual = np.median(misses if stopped.all() else misses[~stopped])
+        trust = 1 / (1 + (misses / (3 * usual + 0.01 * span + 1e-6)) ** 2)
+        trust = np.where(np.isin(rule(x), limits) & stopped, _IGNORED, trust)
     return rule
 
 
-def _average_of_short_rules(x: np.ndarray, y: np.ndarray, trust: np.ndarray) -> tuple[np.ndarray, float]:
+def _average_of_short_rules(
+    x: np.ndarray, y: np.ndarray, trust: np.ndarray, most: int
+) -> tuple[np.ndarray, float]:
     """Every straight line in a few readings, weighed by its evidence under Zellner's g-prior.
 
     So a strict habit is found exactly, and settings that follow nothing give their mean.
@@ -57,10 +62,10 @@ def _average_of_short_rules(x: np.ndarray, y: np.ndarray, trust: np.ndarray) -> 
     x, y = (x - x_mean) * root[:, None], (y - y_mean) * root
     x_size, y_size = np.linalg.norm(x, axis=0) + 0.01, np.linalg.norm(y) + 1e-9
     x, y = x / x_size, y / y_size
-    gram, agreement = x.T @ x + 1e-3 * np.eye(count), x.T @ y
+    gram, agreement = x.T @ x + 3e-3 * np.eye(count), x.T @ y
     strictness = np.array([[3.0], [30.0], [300.0], [3000.0]])  # g: how much of the spread is habit, not whim
     lines, evidence = [np.zeros((1, count))], [np.zeros(1)]
-    for terms in range(1, min(MOST_TERMS, int(photos / 3), count) + 1):
+    for terms in range(1, min(most, int(photos / 3), count) + 1):
         chosen = np.array(list(combinations(range(count), terms)))
         fitted = np.linalg.solve(gram[chosen[:, :, None], chosen[:, None]], agreement[chosen, None])[..., 0]
         left = 1 - (fitted * agreement[chosen]).sum(1).clip(0, 1)

@@ -32,12 +32,12 @@ def learn_weights(examples: Sequence[Example], steps: int, tick: Tick) -> dict[s
     rng = np.random.default_rng(0)
     sides = zip(*((example.small, example.before, example.after) for example in examples), strict=True)
     smalls, before, after = (torch.from_numpy(np.stack(side)).contiguous() for side in sides)
-    habit = fit_habit(smalls, before, after, lambda share: tick(0.2 * share))
+    habit = fit_habit(smalls, before, after, lambda share: tick(0.3 * share))
     network = load_weights(FlowLUT(), style_path(SHIPPED[0]))
     lessons = prepare_lessons(
-        habit, network.generator, smalls, _LESSONS_A_STEP * steps, rng, lambda share: tick(0.2 + 0.1 * share)
+        habit, network.generator, smalls, _LESSONS_A_STEP * steps, rng, lambda share: tick(0.3 + 0.1 * share)
     )
-    teach(network, lessons, steps, rng, lambda share: tick(0.3 + 0.7 * share))
+    teach(network, lessons, steps, rng, lambda share: tick(0.4 + 0.6 * share))
     return {name: value.numpy() for name, value in network.state_dict().items()}
 
 
@@ -66,9 +66,9 @@ def teach(network: FlowLUT, lessons: Lessons, steps: int, rng: np.random.Generat
     rates = [(value.requires_grad_(), rate) for part, rate in parts for value in part.parameters()]
     descend(rates, loss, steps, tick)
     unwhitened = first.weight @ whitening.T
-    first.bias -= unwhitened @ centre
+    first.bias.sub_(unwhitened @ centre)
     first.weight = nn.Parameter(F.pad(unwhitened, (FEATURES, 0)))
-    last.bias += _FIRST_LOGITS - built_in
+    last.bias.add_(_FIRST_LOGITS - built_in)
 
 
 def _start(bank: Bank, head: nn.Module, rng: np.random.Generator) -> None:
