@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import lerp
 from engine.device import Device
-from engine.edit import Edit
+from engine.edit import STYLES, Edit
 from engine.flowlut.limits import allowed_stops
 from engine.flowlut.look import Look, decide_look, look_up
 from engine.illumflow.path import LightPath
@@ -55,13 +55,15 @@ class Analysis:
 
     def look(self, style: str) -> Look:
         """Decided at the suggested t and then held. Decided at each t, it would undo the slider."""
-        # The default meets every photo unasked. A style that someone chose is applied as it was learnt.
-        return self._device.run(lambda on: self._look(on.models.style(style), limited=style == Edit.style))
+        return self._device.run(lambda on: self._look(on.models.style(style), style))
 
-    def _look(self, style: Style, limited: bool) -> Look:
+    def _look(self, style: Style, name: str) -> Look:
         if style not in self._looks:
             guide = guide_for(to_grid(self.sketch.working), self.sketch.pivot)
             small = self.picture_at(self.suggested_t)
-            stops = allowed_stops(small, self.suggested_t) if limited else None
-            self._looks.setdefault(style, decide_look(style, small, guide, stops))
+            # The default meets every photo unasked. A style that someone chose is applied as it was learnt.
+            stops = allowed_stops(small, self.suggested_t) if name == Edit.style else None
+            self._looks.setdefault(
+                style, decide_look(style, small, guide, stops, may_tone=name not in STYLES)
+            )
         return self._looks[style]

@@ -12,11 +12,11 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from assets import WEIGHTS
+from engine.edit import STYLES
 from engine.files.errors import PhotoError, reason
 from engine.saved.disk import write_atomically
 from engine.saved.places import edits_folder
 
-SHIPPED = ("natural", "underwater")
 SUFFIX = ".safetensors"
 VERSION, VERSION_KEY = 1, "flowlight_style"
 LONGEST_NAME = 60  # at four bytes a character, it still fits a file's name
@@ -36,12 +36,12 @@ def styles_folder() -> Path:
 
 def style_names() -> tuple[str, ...]:
     """The shipped styles, and then the user's. It opens no file, so a damaged one is listed too."""
-    return (*SHIPPED, *sorted(_user_styles(), key=str.casefold))
+    return (*STYLES, *sorted(_user_styles(), key=str.casefold))
 
 
 def style_path(name: str) -> Path:
     """The file of a style that is there and sound. Raises `StyleError`."""
-    if name in SHIPPED:
+    if name in STYLES:
         return WEIGHTS / f"{name}{SUFFIX}"
     path = _user_path(name)
     try:
@@ -93,7 +93,7 @@ def install_style(file: Path, name: str | None = None, *, replace: bool = False)
 
 
 def remove_style(name: str) -> None:
-    if name in SHIPPED:
+    if name in STYLES:
         raise StyleError(f"the style {name!r} comes with Flowlight, and cannot be removed")
     try:
         _user_path(name).unlink()
@@ -132,7 +132,7 @@ def _fault_in(name: str) -> str:
         return "it may not start with a dot, space or dash, or end with a dot or space"
     if _RESERVED.fullmatch(name):
         return "Windows keeps that name for a device"
-    if name.casefold() in SHIPPED:
+    if name.casefold() in STYLES:
         return "a style that comes with Flowlight has that name"
     return ""
 
@@ -165,7 +165,7 @@ def _layout_of(opened: safe_open) -> dict[str, tuple[str, tuple[int, ...]]]:
 
 @cache
 def _layout() -> dict[str, tuple[str, tuple[int, ...]]]:
-    with safe_open(style_path(SHIPPED[0]), "np") as opened:
+    with safe_open(style_path(STYLES[0]), "np") as opened:
         return _layout_of(opened)
 
 

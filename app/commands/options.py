@@ -4,10 +4,10 @@ import argparse
 from dataclasses import fields, replace
 from pathlib import Path
 
-from engine.edit import Edit, Lut
+from engine.edit import STYLES, Edit, Lut
 from engine.export.options import FORMATS, IF_EXISTS, PROFILES, ExportOptions
 from engine.luts.errors import LutError
-from engine.styles import SHIPPED, StyleError, style_path
+from engine.styles import StyleError, style_path
 
 
 class UsageError(Exception):
@@ -50,7 +50,7 @@ def add_edit_options(parser: argparse.ArgumentParser) -> None:
         "--style",
         type=style_name,
         metavar="NAME",
-        help=f"{', '.join(SHIPPED)} or one of your own ({Edit.style})",
+        help=f"{', '.join(STYLES)} or one of your own ({Edit.style})",
     )
     group.add_argument(
         "--fusion",

@@ -25,12 +25,15 @@ def look_up(picture: np.ndarray, changes: np.ndarray) -> np.ndarray:
     return np.stack(add_table(NUMPY, picture.swapaxes(0, 1), flat_table(changes)), 1)
 
 
-def decide_look(style: Style, small: np.ndarray, guide: np.ndarray, stops: float | None) -> Look:
+def decide_look(
+    style: Style, small: np.ndarray, guide: np.ndarray, stops: float | None, may_tone: bool
+) -> Look:
     """`small` is the photo at its suggested t, and `guide` is that of the photo as shot, on the grid.
 
-    `stops` is how far the look may move it, and how far a backlit one is filled.
+    `stops` is how far the look may move it, and how far a backlit one is filled. `may_tone` lets it tint
+    a black-and-white photo.
     """
-    in_colour = colourfulness(small)
+    in_colour = 1.0 if may_tone else colourfulness(small)
 
     def grey_stays_grey(change: np.ndarray, axis: int) -> np.ndarray:
         return change if in_colour == 1 else lerp(change.mean(axis, keepdims=True), change, in_colour)

@@ -14,7 +14,8 @@ from engine.files.read import open_photo, reading
 from engine.learning.pairing import Pair
 from engine.learning.registration import MismatchError, register
 from engine.photo import Photo
-from engine.render.sampling import shrink_photo
+from engine.processors.cpu import Cpu
+from engine.render.planes import Plane
 from engine.render.view import fit_within
 from engine.thumbnails import SMALL
 
@@ -61,7 +62,7 @@ def _read(path: Path, role: str, *, quickly: bool = True) -> Photo:
     size = fit_within(photo.size, EDGE)
     if min(size) < _SHORTEST_SIDE:
         raise PhotoError(f"the {role} is too small or too narrow")
-    return Photo(shrink_photo(photo.pixels, size), photo.encoding)
+    return Photo(Plane(photo.pixels, Cpu(), is_photo=True).shrunk(size), photo.encoding)
 
 
 def _example(pair: Pair, photo: Photo, export: np.ndarray, developer: Developer) -> Example:

@@ -10,8 +10,7 @@ import torch
 from torch import Tensor
 
 from engine.flowlut.bank import apply_changes
-from engine.flowlut.priors import lattice
-from engine.render.look import LUT_SIZE
+from engine.render.look import LUT_SIZE, lattice
 from engine.thumbnails import LUMA
 
 _SIDE, _KNOTS, _CURVES = 9, 17, 4  # a curve of each channel, and one of luma
@@ -69,4 +68,4 @@ def _split(values: Tensor, points: int) -> tuple[Tensor, Tensor]:
 
 @cache
 def _lattice_basis() -> tuple[Tensor, Tensor]:
-    return basis(lattice(LUT_SIZE).reshape(-1, 3))
+    return basis(torch.from_numpy(lattice(LUT_SIZE)).reshape(-1, 3))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from engine.cores import core_count
 from engine.edit import NEUTRAL, Edit
 from engine.files.errors import PhotoError
 from engine.learning.distance import delta_e
@@ -63,7 +63,7 @@ def learn_style(
     from engine.developer import Developer
     from engine.learning.teaching import learn_weights
 
-    developer = Developer("cpu")  # a new one, since another may hold an earlier style of this name
+    developer = Developer("cpu")
     examples, unusable = _read(pairs, developer, lambda share: tell("reading", share))
     left_out += unusable
     _need_enough(len(examples), left_out)
@@ -91,7 +91,7 @@ def _read(
     from engine.learning.examples import read_example
 
     examples, left_out = [], []
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 2))  # more would multiply the memory that RAWs take
+    pool = ThreadPoolExecutor(min(core_count(), 2))  # more would multiply the memory that RAWs take
     try:
         futures = [pool.submit(read_example, pair, developer) for pair in pairs]
         for done, (pair, future) in enumerate(zip(pairs, futures, strict=True), 1):

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-_LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
+from engine.thumbnails import LUMA
+
+_LUMA = np.array(LUMA, np.float32)
 
 
 def meter(smalls: np.ndarray) -> dict[str, np.ndarray]:

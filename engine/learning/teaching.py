@@ -7,16 +7,17 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from engine.edit import STYLES
 from engine.flowlut.bank import Bank, apply_changes
 from engine.flowlut.model import FlowLUT
 from engine.learning.descent import Tick, colour_error, descend
 from engine.learning.examples import Example
 from engine.learning.fitting import fit_habit
 from engine.learning.lessons import FEATURES, OWN_COLOURS, Lessons, prepare_lessons
-from engine.styles import SHIPPED, style_path
+from engine.networks.saving import load_weights
+from engine.styles import style_path
 from engine.thumbnails import SMALL
 from engine.training.table_penalties import roughness
-from engine.weights import load_weights
 
 _BATCH, _LESSONS_A_STEP = 32, 2
 _COARSE_UNTIL = 0.85  # a table of 9 points costs half as much as one of 17
@@ -33,7 +34,7 @@ def learn_weights(examples: Sequence[Example], steps: int, tick: Tick) -> dict[s
     sides = zip(*((example.small, example.before, example.after) for example in examples), strict=True)
     smalls, before, after = (torch.from_numpy(np.stack(side)).contiguous() for side in sides)
     habit = fit_habit(smalls, before, after, lambda share: tick(0.3 * share))
-    network = load_weights(FlowLUT(), style_path(SHIPPED[0]))
+    network = load_weights(FlowLUT(), style_path(STYLES[0]))
     lessons = prepare_lessons(
         habit, network.generator, smalls, _LESSONS_A_STEP * steps, rng, lambda share: tick(0.3 + 0.1 * share)
     )

@@ -26,7 +26,7 @@ def decode_srgb(ops: Ops, encoded: Value) -> Value:
     return mirrored(ops, ops.where(size <= 0.04045, size * (1 / 12.92), curved), encoded)
 
 
-def transform(matrix: Value, colour: Colour) -> Colour:
+def transform(matrix: Value, colour: Colour) -> list[Value]:
     """By a flat 3x3 matrix."""
     red, green, blue = colour
     return [matrix[row] * red + matrix[row + 1] * green + matrix[row + 2] * blue for row in (0, 3, 6)]
@@ -36,19 +36,19 @@ def follow_curve(ops: Ops, curve: Value, value: Value) -> Value:
     return ops.fetch(curve, ops.whole(ops.clamp(value, 0.0, 1.0) * (FINE_POINTS - 1) + 0.5))
 
 
-def to_working(ops: Ops, stored: Colour, curve: Value, matrix: Value, scene_linear: bool) -> Colour:
+def to_working(ops: Ops, stored: Colour, curve: Value, matrix: Value, scene_linear: bool) -> list[Value]:
     linear = transform(matrix, ops.keep([follow_curve(ops, curve, value) for value in stored]))
     if scene_linear:
         return [mirrored(ops, ops.sqrt(ops.absolute(value)), value) for value in linear]
     return [encode_srgb(ops, value) for value in linear]
 
 
-def through_film(ops: Ops, colour: Colour, film: Value) -> Colour:
+def through_film(ops: Ops, colour: Colour, film: Value) -> list[Value]:
     colour = ops.keep(colour)
     return [mirrored(ops, follow_curve(ops, film, ops.absolute(v) * (1 / FILM_REACH)), v) for v in colour]
 
 
-def to_output(ops: Ops, colour: Colour, matrix: Value, gamma: Value | None) -> Colour:
+def to_output(ops: Ops, colour: Colour, matrix: Value, gamma: Value | None) -> list[Value]:
     linear = transform(matrix, [decode_srgb(ops, value) for value in colour])
     if gamma is None:
         return [encode_srgb(ops, value) for value in linear]

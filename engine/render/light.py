@@ -14,7 +14,9 @@ def guide_of(brightest: Value, pivot: Value) -> Value:
     return brightest / (brightest + pivot)
 
 
-def relight(ops: Ops, colour: Colour, level: Value, shift: Value, cast: Value, scene_linear: bool) -> Colour:
+def relight(
+    ops: Ops, colour: Colour, level: Value, shift: Value, cast: Value, scene_linear: bool
+) -> list[Value]:
     """Move the illumination `level` by `shift`. Every channel rises with the shift, and stays put at 0."""
     gain = ops.exp(shift)
     if not scene_linear:  # the film curve is a shoulder already

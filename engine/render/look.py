@@ -18,7 +18,7 @@ def flat_table(changes: np.ndarray) -> np.ndarray:
     return np.concatenate([changes.ravel(), [0]], dtype=np.float32)
 
 
-def add_table(ops: Ops, colour: Colour, changes: Value, size: Value = float(LUT_SIZE)) -> Colour:
+def add_table(ops: Ops, colour: Colour, changes: Value, size: Value = float(LUT_SIZE)) -> list[Value]:
     """Tetrahedral interpolation. Outside 0..1, a colour gets the change of the nearest one inside."""
     red_step, green_step, blue_step = 3.0, 3.0 * size, 3.0 * size * size
     places = [ops.clamp(value, 0.0, 1.0) * (size - 1.0) for value in colour]

@@ -12,7 +12,7 @@ from engine.render.plan import MAP_COUNT, NOISE_SCALE, Tables, Variant
 
 def shade(
     ops: Ops, variant: Variant, tables: Tables, maps: Sequence[Value], colour: Colour, noise: Colour | None
-) -> Colour:
+) -> list[Value]:
     """From stored values in 0..1 to output values, not yet clamped."""
     if variant.profiled:
         colour = to_working(ops, colour, tables.curve, tables.matrix, variant.scene_linear)

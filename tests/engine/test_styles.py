@@ -49,7 +49,7 @@ def test_a_style_is_replaced_only_when_asked():
     assert save_style("MINE", other, replace=True) == path
     assert np.array_equal(load_file(path)["bank.curves"], other["bank.curves"])
     styles.remove_style("Mine")
-    assert style_names() == styles.SHIPPED
+    assert style_names() == styles.STYLES
 
 
 @pytest.mark.parametrize("name", ["", "..", "../x", "a\\b", "C:x", "Natural", "nul", "x.", "a\nb", "x" * 61])
@@ -106,7 +106,7 @@ def test_a_failed_save_leaves_the_name_free(monkeypatch):
     monkeypatch.setattr(styles, "write_atomically", full)
     with pytest.raises(StyleError, match="no space left"):
         save_style("mine", WEIGHTS)
-    assert style_names() == styles.SHIPPED
+    assert style_names() == styles.STYLES
 
 
 def test_torch_is_not_loaded_until_learning_starts():

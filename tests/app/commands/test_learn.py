@@ -3,9 +3,10 @@ import pytest
 
 from app.state.darkroom import _fingerprints
 from engine.developer import Developer
+from engine.edit import STYLES
 from engine.files.read import read_photo
 from engine.learning.distance import delta_e
-from engine.styles import SHIPPED, install_style, style_names, style_path
+from engine.styles import install_style, style_names, style_path
 from tests.engine.learning.looks import finished, teal_and_orange
 from tests.engine.learning.shoots import original, write_shoot
 from tests.support.commands import run
@@ -62,17 +63,17 @@ def test_bad_usage_says_why_and_saves_nothing(tmp_path, monkeypatch, words, why)
     write_shoot(tmp_path, teal_and_orange, 3)
     monkeypatch.chdir(tmp_path)
     status, said = run("learn", *words.split())
-    assert status == 2 and why in said[-1] and style_names() == SHIPPED
+    assert status == 2 and why in said[-1] and style_names() == STYLES
 
 
 def test_a_colleagues_style_is_installed_once():
     words = "learn", "--install", style_path("underwater"), "--name", "anna"
     assert [run(*words)[0], run(*words)[0], run(*words, "--replace")[0]] == [0, 2, 0]
-    assert style_names() == (*SHIPPED, "anna")
+    assert style_names() == (*STYLES, "anna")
 
 
 def test_a_damaged_style_does_not_stop_the_window():
     for name in ("sound", "damaged"):
         install_style(style_path("underwater"), name)
     style_path("damaged").write_bytes(b"")
-    assert set(_fingerprints(Developer("cpu"))) == {*SHIPPED, "sound"}
+    assert set(_fingerprints(Developer("cpu"))) == {*STYLES, "sound"}

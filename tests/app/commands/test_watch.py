@@ -17,7 +17,7 @@ from tests.support.commands import run
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals, and XDG_DATA_HOME")
 
 PATIENCE = 180  # seconds; only a failing test waits this long
-AS_SHIPPED = "import sys; from app.cli import main; sys.exit(main())"
+AS_STYLES = "import sys; from app.cli import main; sys.exit(main())"
 # No renderer to load, and no seconds to sit out.
 QUICK = """
 import os, sys, types
@@ -34,7 +34,7 @@ def start(tmp_path):
     started = []
 
     def start(*words, prelude=QUICK):
-        command = [sys.executable, "-c", prelude + AS_SHIPPED, "export", "--watch", *map(str, words)]
+        command = [sys.executable, "-c", prelude + AS_STYLES, "export", "--watch", *map(str, words)]
         environment = os.environ | {"XDG_DATA_HOME": str(tmp_path / "data"), "OMP_NUM_THREADS": "1"}
         process = subprocess.Popen(
             command, cwd=Path(__file__).parents[3], env=environment, stderr=subprocess.PIPE, text=True

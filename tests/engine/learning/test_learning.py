@@ -2,9 +2,10 @@ import threading
 
 import pytest
 
+from engine.edit import STYLES
 from engine.learning.errors import CancelledError
 from engine.learning.learn import learn_style
-from engine.styles import SHIPPED, style_names
+from engine.styles import style_names
 from tests.engine.learning.looks import sepia
 from tests.engine.learning.shoots import write_shoot
 
@@ -22,4 +23,4 @@ def test_cancelling_stops_at_once_and_saves_nothing(tmp_path, monkeypatch, stage
 
     with pytest.raises(CancelledError):
         learn_style(*write_shoot(tmp_path, sepia, 5), "mine", progress=watch, cancel=cancel)
-    assert seen == sorted(seen) and style_names() == SHIPPED
+    assert seen == sorted(seen) and style_names() == STYLES
