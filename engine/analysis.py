@@ -39,6 +39,8 @@ class Analysis:
 
     def gain(self, t: float) -> float:
         """How much t multiplies the photo's values, and so its noise."""
+        if not t:
+            return 1.0
         return float((self.picture_at(t).mean() + 1e-4) / (self.sketch.shown.mean() + 1e-4))
 
     def travel(self, t: float, edit: Edit) -> tuple[float, float]:

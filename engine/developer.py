@@ -29,8 +29,8 @@ class Developer:
             for t in (0, 1):
                 development.finish(Edit(t=t), long_edge=64)
 
-    def open(self, photo: Photo) -> Development:
-        return Development(photo, self.device)
+    def open(self, photo: Photo, *, may_brighten: bool = True) -> Development:
+        return Development(photo, self.device, may_brighten)
 
     def develop(
         self,

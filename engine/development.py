@@ -31,9 +31,10 @@ FUSION_GAIN = 0.5  # about what one-photo fusion adds to the shadows, and so to 
 
 
 class Development:
-    def __init__(self, photo: Photo, device: Device) -> None:
+    def __init__(self, photo: Photo, device: Device, may_brighten: bool = True) -> None:
+        """A photo that will not be brightened, however dark, can do with the quick denoiser."""
         self.photo = photo
-        self._device = device
+        self._device, self._may_brighten = device, may_brighten
         self._resident: Resident | None = None
         self._moving = threading.Lock()
 
@@ -44,7 +45,7 @@ class Development:
 
     @cached_property
     def _is_deep(self) -> bool:
-        return self._analysis.gain(self.suggested_t) > DEEP_GAIN
+        return self._may_brighten and self._analysis.gain(self.suggested_t) > DEEP_GAIN
 
     @cached_property
     def _fusion(self) -> OnePhotoFusion:

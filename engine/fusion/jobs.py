@@ -94,7 +94,7 @@ def fusion_job(
 
 def _denoised(photo: Photo, strength: float | None, developer: Developer) -> np.ndarray:
     """Before fusing, because FMMEF takes the noise of the noisiest frame for detail."""
-    development = developer.open(photo)
+    development = developer.open(photo, may_brighten=False)
     strength = (
         auto_strength(development.noise_level, 1, 1, math.prod(photo.size)) if strength is None else strength
     )

@@ -14,8 +14,14 @@ def _real(value: Value) -> Value:
     return hl.f32(value) if isinstance(value, float) else value
 
 
+def _within(index: Value, last: Value) -> Value:
+    """Even the index that a NaN gives, for one instruction."""
+    return hl.min(hl.reinterpret(hl.UInt(32), index), hl.u32(last))
+
+
 def _fetch(table: Value, index: Value) -> Value:
-    return table[hl.unsafe_promise_clamped(index, 0, table.width() - 1)]
+    last = table.width() - 1
+    return table[hl.unsafe_promise_clamped(hl.i32(_within(index, last)), 0, last)]
 
 
 def picture_input(kind: Value, channels: int = 3) -> Value:
@@ -47,7 +53,7 @@ class Stages:
             power=lambda base, exponent: hl.fast_exp(hl.fast_log(base) * exponent),
             whole=hl.i32,
             fetch=_fetch,
-            mix=self._mix,
+            add_mix=self._add_mix,
             keep=self._keep,
         )
 
@@ -66,14 +72,17 @@ class Stages:
         stage = self.store(tuple(values))
         return [stage[x, y][n] for n in range(len(values))] if len(values) > 1 else [stage[x, y]]
 
-    def _mix(self, table: Value, indices: Sequence[Value], weights: Sequence[Value]) -> Colour:
+    def _add_mix(self, colour: Colour, table: Value, indices: Colour, weights: Colour) -> list[Value]:
         """Pixel by pixel, with a colour to a vector: a third of the loads. It reads one number too many."""
         last = table.width() - 4
+        # Stored as floats' bits, or Halide would clamp each of them again, one at a time.
+        hidden = [hl.reinterpret(hl.Float(32), _within(index, last)) for index in indices]
+        kept = self._keep([*colour, *hidden, *weights])
         first, *others = (
-            weight * table[hl.unsafe_promise_clamped(index, 0, last) + c]
-            for index, weight in zip(indices, weights, strict=True)
+            weight * table[hl.unsafe_promise_clamped(hl.reinterpret(hl.Int(32), index), 0, last) + c]
+            for index, weight in zip(kept[3 : -len(weights)], kept[-len(weights) :], strict=True)
         )
         mixed = hl.Func()
         mixed[c, x, y] = sum(others, first)
-        self._stages.append(mixed.bound(c, 0, 4).vectorize(c).unroll(x, 2, hl.TailStrategy.RoundUp))
-        return [mixed[channel, x, y] for channel in range(3)]
+        self._stages.append(mixed.bound(c, 0, 4).vectorize(c).unroll(x, 4, hl.TailStrategy.RoundUp))
+        return [kept[channel] + mixed[channel, x, y] for channel in range(3)]

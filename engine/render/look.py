@@ -31,11 +31,8 @@ def add_table(ops: Ops, colour: Colour, changes: Value, size: Value = float(LUT_
     last = first + (red_step + green_step + blue_step)
     second = ops.where(red >= high, first + red_step, first + ops.where(green >= high, green_step, blue_step))
     third = ops.where(blue <= low, last - blue_step, last - ops.where(green <= low, green_step, red_step))
-    corners = map(ops.whole, (first, second, third, last))
-    kept = ops.keep([*colour, *corners, 1.0 - high, high - middle, middle - low, low])
-    return [
-        value + change for value, change in zip(kept[:3], ops.mix(changes, kept[3:7], kept[7:]), strict=True)
-    ]
+    corners = [ops.whole(corner) for corner in (first, second, third, last)]
+    return ops.add_mix(colour, changes, corners, [1.0 - high, high - middle, middle - low, low])
 
 
 def bend(ops: Ops, value: Value, lift: Value) -> Value:

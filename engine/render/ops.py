@@ -24,19 +24,36 @@ class Ops(NamedTuple):
     power: Callable[[Value, Value], Value]
     whole: Callable[[Value], Value]  # rounds toward zero, to an index
     fetch: Callable[[Value, Value], Value]  # from a flat table, by an index that lies inside it
-    mix: Callable[[Value, Sequence[Value], Sequence[Value]], Colour]  # the colours at indices, by weights
+    add_mix: Callable[
+        [Colour, Value, Colour, Colour], list[Value]
+    ]  # a table's colours, by indices and weights
     keep: Callable[[Any], list[Value]]  # marks values as worth storing, for Halide
 
 
-def _mix(table: Array, indices: Sequence[Array], weights: Sequence[Array]) -> Colour:
-    return [sum(w * table[c:].take(i) for i, w in zip(indices, weights, strict=True)) for c in range(3)]
+def _add_mix(colour: Colour, table: Array, indices: Colour, weights: Colour) -> list[Array]:
+    return [
+        sum((weight * table[c:].take(index) for index, weight in zip(indices, weights, strict=True)), value)
+        for c, value in enumerate(colour)
+    ]
 
 
 def _ops_in(xp: Any) -> Ops:
     least, most = (np.minimum, np.maximum) if xp is np else (xp.clamp_max, xp.clamp_min)
     whole = partial(converted, dtype="int64")
     return Ops(
-        least, most, xp.clip, xp.where, xp.abs, xp.floor, xp.sqrt, xp.exp, xp.pow, whole, xp.take, _mix, list
+        least,
+        most,
+        xp.clip,
+        xp.where,
+        xp.abs,
+        xp.floor,
+        xp.sqrt,
+        xp.exp,
+        xp.pow,
+        whole,
+        xp.take,
+        _add_mix,
+        list,
     )
 
 
