@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from engine.arrays import Array, converted, library_of, on_host
+from engine.cores import core_count
 from engine.models import Network
 from engine.photo import Encoding
 from engine.processors.base import Processor
@@ -23,6 +24,7 @@ SAMPLE, SAMPLES_ACROSS = 64, 5
 UNSEEN = 1.5 / 255  # noise weaker than this does not show, in a small photo
 FINER_GRAIN = (4e6, 16e6)  # pixels. Between these, what does not show doubles, as each pixel's side halves
 DEEP_GAIN = 2.0  # a photo that is brightened this much needs the larger CRFR
+_TILES_AT_ONCE = threading.Semaphore(min(core_count(), 16))  # of all photos together, since each takes 100 MB
 
 
 def auto_strength(level: float, gain: float, usual_gain: float, pixel_count: int) -> float:
@@ -74,7 +76,7 @@ class Noise:
         return list(product(range(y - y % TILE, y + height, TILE), range(x - x % TILE, x + width, TILE)))
 
     def _cover_tile(self, tile: tuple[int, int]) -> None:
-        with self._working[tile]:
+        with self._working[tile], _TILES_AT_ONCE:
             if tile not in self._done:
                 parts = math.ceil(TILE / math.isqrt(self._processor.tile_pixels))  # for a GPU short of memory
                 side = TILE // parts

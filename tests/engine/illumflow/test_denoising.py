@@ -1,5 +1,6 @@
 import cv2
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,9 +19,10 @@ def test_auto_cleans_a_noisy_photo_and_spares_a_clean_one(developer):
     assert developer.open(Photo(clean)).resolve(DENOISE_ONLY).denoise == 0
 
 
-def test_tiles_leave_no_seams(developer, monkeypatch):
-    ramp = np.broadcast_to(np.linspace(5, 240, 431)[:, None], (203, 431, 3))
-    photo, edit = Photo(noisy(ramp, 10)), Edit(t=0, amount=0, denoise=1)
+@pytest.mark.parametrize(("white", "grain"), [(240, 10), (40, 3)], ids=["quick", "deep"])
+def test_tiles_leave_no_seams(developer, monkeypatch, white, grain):
+    ramp = np.broadcast_to(np.linspace(5, white, 431)[:, None], (203, 431, 3))
+    photo, edit = Photo(noisy(ramp, grain)), Edit(t=0, amount=0, denoise=1)
     whole = developer.develop(photo, edit)
     monkeypatch.setattr(denoising, "TILE", 96)
     assert difference(developer.develop(photo, edit), whole).max() <= 1
