@@ -1,6 +1,7 @@
 """Correcting a RAW's distortion and vignetting from lensfun's database."""
 
 import re
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -9,11 +10,10 @@ import lensfunpy
 import numpy as np
 
 from engine.files.facts import facts_of, lens_names
+from engine.files.geometry import Frame
 from engine.files.tags import Tags, number
+from engine.files.warp import GRID_STEP, SMALLEST_SIDE, warp
 
-Frame = tuple[slice, slice]  # rows and columns
-
-_STRIP = 128  # rows at a time: a whole photo's coordinates would outweigh its pixels
 _GAIN_EDGE = 256
 _LARGEST_SIDE = 32766  # of what OpenCV can remap
 _LINEAR_RAW = "34892"
@@ -24,38 +24,83 @@ _ALREADY_CORRECTED = (
 )
 
 
-def correct_lens(pixels: np.ndarray, frame: Frame, tags: Tags, *, vignetting: bool = True) -> np.ndarray:
-    """The frame of these linear pixels, corrected where the lens is known. The pixels may be overwritten."""
+@dataclass(frozen=True)
+class Lens:
+    """A lens that lensfun knows, as it was set for one photo."""
+
+    entry: Any
+    crop: float
+    focal_length: float
+    f_number: float | None
+
+    def correct(self, pixels: np.ndarray, frame: Frame, *, vignetting: bool = True) -> np.ndarray:
+        """The frame of these linear pixels, which show the whole sensor."""
+        (height, width), (rows, columns) = pixels.shape[:2], frame
+        if min(height, width) < SMALLEST_SIDE or max(height, width) > _LARGEST_SIDE:
+            return np.ascontiguousarray(pixels[frame])
+        places, falloff = (
+            self._places(width, height, frame),
+            self._falloff(width, height) if vignetting else None,
+        )
+        if places is None and falloff is None:
+            return np.ascontiguousarray(pixels[frame])
+        if places is None:
+            grid = np.mgrid[rows.start : rows.stop + GRID_STEP : GRID_STEP, columns]
+            places = np.dstack(grid[::-1]).astype(np.float32)
+        across, down = cv2.split(places)
+        gains = np.ones_like(across)
+        if falloff is not None:
+            in_map = (
+                (across + 0.5) * (falloff.shape[1] / width) - 0.5,
+                (down + 0.5) * (len(falloff) / height) - 0.5,
+            )
+            cv2.remap(falloff, *in_map, cv2.INTER_LINEAR, gains, cv2.BORDER_REPLICATE)
+        return warp(pixels, across, down, gains, rows.stop - rows.start)
+
+    def _places(self, width: int, height: int, frame: Frame) -> np.ndarray | None:
+        """Where the pixels of every GRID_STEP-th row come from: lensfun is slow, and distortion is smooth."""
+        rows, columns = frame
+        model = self._model(width, height, lensfunpy.ModifyFlags.DISTORTION | lensfunpy.ModifyFlags.SCALE)
+        lines = [
+            model.apply_geometry_distortion(columns.start, row, columns.stop - columns.start, 1)
+            for row in range(rows.start, rows.stop + GRID_STEP, GRID_STEP)
+        ]
+        return None if lines[0] is None else np.concatenate(lines)
+
+    def _falloff(self, width: int, height: int) -> np.ndarray | None:
+        """A small map of the gain that undoes the vignetting."""
+        rows, columns = (max(2, round(_GAIN_EDGE * side / max(width, height))) for side in (height, width))
+        gain = np.ones((rows, columns, 3), np.float32)
+        model = self._model(columns, rows, lensfunpy.ModifyFlags.VIGNETTING)
+        return gain[..., 1].copy() if self.f_number and model.apply_color_modification(gain) else None
+
+    def _model(self, width: int, height: int, flags: int) -> Any:
+        model = lensfunpy.Modifier(self.entry, self.crop, width, height)
+        # The lens's own projection is kept: a fisheye stays a fisheye.
+        model.initialize(
+            self.focal_length,
+            self.f_number or 8,
+            targeom=self.entry.type,
+            pixel_format=np.float32,
+            flags=flags,
+        )
+        return model
+
+
+def lens_of(tags: Tags) -> Lens | None:
+    """None where it is not known, or the picture is corrected already."""
     facts = facts_of(tags)
-    height, width = pixels.shape[:2]
-    if not facts.focal_length or max(height, width) > _LARGEST_SIDE or _is_corrected(tags):
-        return pixels[frame]
-    cameras = (
-        _database().find_cameras(tags.image_tag("Make"), tags.image_tag("Model")) if facts.camera else []
-    )
-    lens = find_lens(cameras[0], lens_names(tags), facts.focal_length) if cameras else None
-    if lens is None:
-        return pixels[frame]
+    if not facts.focal_length or not facts.camera or _is_corrected(tags):
+        return None
+    cameras = _database().find_cameras(tags.image_tag("Make"), tags.image_tag("Model"))
+    entry = find_lens(cameras[0], lens_names(tags), facts.focal_length) if cameras else None
+    if entry is None:
+        return None
     crop = cameras[0].crop_factor
     stated_crop = (number(tags.photo_tag("FocalLengthIn35mmFilm")) or 0) / facts.focal_length
     if 1.15 < stated_crop / crop < 2.2:  # a full-frame camera in its APS-C mode
         crop = stated_crop
-
-    def modifier(columns: int, rows: int, flags: int) -> Any:
-        model = lensfunpy.Modifier(lens, crop, columns, rows)
-        # The lens's own projection is kept: a fisheye stays a fisheye.
-        model.initialize(
-            facts.focal_length, facts.f_number or 8, targeom=lens.type, pixel_format=np.float32, flags=flags
-        )
-        return model
-
-    gain = np.ones((max(2, round(_GAIN_EDGE * height / width)), _GAIN_EDGE, 3), np.float32)
-    falloff = modifier(_GAIN_EDGE, len(gain), lensfunpy.ModifyFlags.VIGNETTING)
-    if vignetting and facts.f_number and falloff.apply_color_modification(gain):
-        _brighten(pixels, gain)
-    return _undistort(
-        pixels, frame, modifier(width, height, lensfunpy.ModifyFlags.DISTORTION | lensfunpy.ModifyFlags.SCALE)
-    )
+    return Lens(entry, crop, facts.focal_length, facts.f_number)
 
 
 def find_lens(camera: Any, names: list[str], focal_length: float) -> Any | None:
@@ -100,30 +145,3 @@ def _is_corrected(tags: Tags) -> bool:
         for key, value in tags.exif.items()
     )
     return linear and bool(tags.image_tag("DNGVersion")) and "Adobe" not in tags.image_tag("Software")
-
-
-def _brighten(pixels: np.ndarray, gain: np.ndarray) -> None:
-    height, width = pixels.shape[:2]
-    rows = cv2.resize(gain, (_GAIN_EDGE, height))
-    for top in range(0, height, _STRIP):
-        strip = pixels[top : top + _STRIP]
-        cv2.multiply(
-            strip, cv2.resize(rows[top : top + _STRIP], (width, len(strip))), strip, dtype=cv2.CV_16U
-        )
-
-
-def _undistort(pixels: np.ndarray, frame: Frame, modifier: Any) -> np.ndarray:
-    rows, columns = frame
-    result = np.empty_like(pixels[frame])
-    for top in range(0, len(result), _STRIP):
-        strip = result[top : top + _STRIP]
-        places = modifier.apply_geometry_distortion(
-            columns.start, rows.start + top, strip.shape[1], len(strip)
-        )
-        if places is None:
-            return pixels[frame]
-        cv2.remap(pixels, places, None, cv2.INTER_CUBIC, strip, cv2.BORDER_REPLICATE)
-        # In linear light the cubic's undershoot would draw a dark line around every highlight.
-        smooth = cv2.remap(pixels, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-        cv2.max(strip, smooth - smooth // 16, strip)
-    return result

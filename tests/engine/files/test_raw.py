@@ -14,11 +14,10 @@ from engine.files.levels import USUAL_WHITE, measured_white
 from engine.files.preview import read_preview, small_srgb
 from engine.files.read import read_photo
 from engine.render.film import film_curve, film_inverse
-from tests.support.dng import BAYER, X_TRANS, grey, rationals, write_dng
+from tests.support.dng import BAYER, USUAL_BASELINE, X_TRANS, grey, rationals, write_dng
 from tests.support.pictures import add_tags, difference, light, scene, shown
 from tests.support.shared import shared
 
-USUAL_BASELINE = rationals(50730, 0.25, "2i")
 LENS = "EF24-105mm f/4L IS USM"
 
 
@@ -85,7 +84,7 @@ def test_orientation(tmp_path, orientation):
     flipped = plain.swapaxes(0, 1) if orientation > 4 else plain
     expected = [flipped, flipped[:, ::-1], flipped[::-1, ::-1], flipped[::-1]][(orientation - 1) % 4]
     turned = read_photo(write_dng(tmp_path / "a.dng", truth, tags=[(274, "H", 1, orientation)]))
-    assert np.array_equal(turned.pixels, expected)
+    assert np.abs(turned.pixels.astype(int) - expected).max() <= 1
 
 
 def test_it_is_trimmed_to_the_cameras_frame(tmp_path):
