@@ -3,12 +3,14 @@
 rawpy shows only part of what LibRaw goes by. A file that may depend on the rest is left to LibRaw.
 """
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from engine.files.colour import REC2020
 from engine.files.demosaic import Mosaic
+from engine.files.multiple_exposure import may_be_multiple_exposure
 from engine.files.tags import Tags
 
 # Others, such as medium-format backs, have corrections and matrices that LibRaw applies as it develops.
@@ -32,16 +34,18 @@ _GREENS = (1, 3)
 _SRGB_TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 
 
-def bayer_mosaic(raw: Any, tags: Tags, clip: int, balance: list[float] | None) -> Mosaic | None:
+def bayer_mosaic(raw: Any, path: Path, tags: Tags, clip: int, balance: list[float] | None) -> Mosaic | None:
     """`clip` is the count above black at which the sensor clips. The result is valid while `raw` is open."""
     is_dng, maker = bool(tags.image_tag("DNGVersion")), tags.image_tag("Make").lower()
     if not (is_dng or maker.startswith(_MAKERS)) or not _is_plain_grid(raw) or _has_large_black_pattern(tags):
+        return None
+    if may_be_multiple_exposure(path, maker):
         return None
     colours, matrix = _colours(raw), _to_srgb(raw, is_dng)
     if colours is None or matrix is None:
         return None
     counts, blacks = raw.raw_image_visible, np.array(raw.black_level_per_channel, float)
-    gains = np.array(balance or _balance(raw), float)
+    gains = np.array(balance or _balance(raw, path), float)
     gains[3] = gains[3] or gains[1]
     if not (gains.min() > 0 and gains.max() < 100 * gains.min()):
         return None
@@ -108,6 +112,13 @@ def _to_srgb(raw: Any, is_dng: bool) -> np.ndarray | None:
     return np.linalg.inv(from_srgb / greys)
 
 
-def _balance(raw: Any) -> list[float]:
+def _balance(raw: Any, path: Path) -> list[float]:
     red, _, blue, _ = as_shot = raw.camera_whitebalance
-    return as_shot if red > 0 and blue > 0 else raw.daylight_whitebalance
+    if not (red > 0 and blue > 0):
+        return raw.daylight_whitebalance
+    with path.open("rb") as file:
+        if not file.read(14).endswith(b"HEAPCCDR"):
+            return as_shot
+    # A CRW may hold a sample of white instead, which LibRaw tells of only by using it. These files are small.
+    raw.dcraw_process(half_size=True, use_camera_wb=True)
+    return raw.auto_whitebalance

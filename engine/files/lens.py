@@ -46,7 +46,7 @@ class Lens:
             return np.ascontiguousarray(pixels[frame])
         if places is None:
             grid = np.mgrid[rows.start : rows.stop + GRID_STEP : GRID_STEP, columns]
-            places = np.dstack(grid[::-1]).astype(np.float32)
+            places = np.dstack([grid[1], grid[0]]).astype(np.float32)
         across, down = cv2.split(places)
         gains = np.ones_like(across)
         if falloff is not None:

@@ -57,7 +57,7 @@ class Raw:
             white_count, clip_count = sensor_range(raw)
             is_even = correct_shading(raw, self.tags, clip_count)
             lens = finding.result() if finding else None
-            mosaic = None if half_size else bayer_mosaic(raw, self.tags, clip_count, balance)
+            mosaic = None if half_size else bayer_mosaic(raw, self.path, self.tags, clip_count, balance)
             if mosaic:
                 shape, ceiling, matrix = mosaic.counts.shape, mosaic.ceiling, REC2020.to_srgb
             else:

@@ -1,9 +1,12 @@
 """Synthetic DNGs, from a camera whose sensor has sRGB's primaries."""
 
+from unittest import mock
+
 import numpy as np
 import tifffile
 
 from engine.files.levels import USUAL_WHITE
+from engine.files.read import open_photo
 from engine.render.film import film_inverse
 from tests.support.pictures import TAKEN
 
@@ -94,3 +97,9 @@ def write_picture_as_dng(path, picture, *, tags=(), **options):
     """A Bayer DNG whose base rendering is this 8-bit sRGB picture, up to where its sensor clips."""
     light = np.minimum(film_inverse(np.arange(256) / 255) / USUAL_WHITE, 1).astype(np.float32)
     return write_dng(path, light[picture], tags=[USUAL_BASELINE, *tags], **options)
+
+
+def by_libraw(path, **options):
+    """The photo as it would be if the kernel had declined it."""
+    with mock.patch("engine.files.raw.bayer_mosaic", return_value=None):
+        return open_photo(path).decode(**options)

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.files.errors import PhotoError
-from engine.files.lens import find_lens
+from engine.files.geometry import upright
+from engine.files.lens import Lens, find_lens
 from engine.files.levels import USUAL_WHITE, measured_white
 from engine.files.preview import read_preview, small_srgb
 from engine.files.read import read_photo
@@ -130,6 +131,22 @@ def test_a_known_lens_is_corrected_unless_that_is_switched_off(tmp_path):
     assert corrected[-5, 5] > 1.5 * plain[-5, 5]
     assert corrected[:100, 20].argmax() < corrected[:100, 225].argmax() - 2
     assert corrected.min() > 0.9 * plain.min()  # no empty corner, and no ringing
+
+
+@pytest.mark.parametrize("orientation", [3, 5, 6])
+def test_a_lens_is_corrected_alike_however_the_camera_was_held(tmp_path, orientation):
+    truth, frame = scene(450, 300) / 2000, [(50719, "I", 2, (20, 4)), (50720, "I", 2, (420, 280))]
+    level, held = (
+        read_photo(through_a_known_lens(tmp_path / "a.dng", truth, tags=[*frame, (274, "H", 1, turn)])).pixels
+        for turn in (1, orientation)
+    )
+    assert difference(held, upright(level, orientation)) < 0.01 * level.mean()
+
+
+def test_vignetting_is_corrected_where_no_distortion_is_known(tmp_path, monkeypatch):
+    monkeypatch.setattr(Lens, "_places", lambda *_: None)
+    values = light(read_photo(through_a_known_lens(tmp_path / "a.dng", grey(0.05, 450, 300))))[..., 1]
+    assert values[0, 0] == pytest.approx(values[-1, -1], rel=0.01) and values[0, 0] > 2 * values[150, 225]
 
 
 @pytest.mark.parametrize(
