@@ -32,13 +32,13 @@ class Heif(Bitmap):
             image = self.load(unlimited=True)
             samples = to_array(image)
             if (depth := field(image, "bits-per-sample", 8)) > 8:
-                samples |= samples >> depth  # it only shifts the bits up, which leaves white short of white
+                samples = _full_range(samples, depth)
         else:
             samples = np.atleast_3d(_decode_smallest(picture, long_edge))
             if "tiling" in info and has_empty_tile(samples):
                 raise PhotoError(DAMAGED)
             if samples.dtype == np.uint16:
-                samples = samples | samples >> info["bit_depth"]
+                samples = _full_range(samples, info["bit_depth"])
         if picture.premultiplied_alpha:
             image = to_vips(samples)
             samples = to_array(image.unpremultiply().cast(image.format))
@@ -48,6 +48,13 @@ class Heif(Bitmap):
         return Raster(
             samples, "grey" if samples.shape[2] < 3 else "rgb", info.get("icc_profile", b""), stated
         )
+
+
+def _full_range(samples: np.ndarray, depth: int) -> np.ndarray:
+    """The decoders only shift the bits up, which leaves white short of white."""
+    filled = samples >> depth
+    filled |= samples
+    return filled
 
 
 def _decode_smallest(picture: Any, long_edge: int | None) -> np.ndarray:

@@ -2,14 +2,18 @@
 
 import struct
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import cv2
 import numpy as np
 
+from engine.cores import spans, spread
+from engine.files.errors import DAMAGED, PhotoError
 from engine.files.tags import Tags
 
 _GAIN_MAP = 9
+_STRIP = 64  # rows at a time, which stay in the cache
 _HEADER = struct.Struct(">10I4dI")
 
 
@@ -34,17 +38,30 @@ def correct_shading(raw: Any, tags: Tags, clip: int) -> bool:
             [across / width * per_column, 0, ((left + 0.5) / width - column_origin) * per_column],
             [0, down / height * per_row, ((top + 0.5) / height - row_origin) * per_row],
         ]
-        gain = cv2.warpAffine(
-            gains.astype(np.float32),
-            np.array(to_map),
-            sites.shape[::-1],
-            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderMode=cv2.BORDER_REPLICATE,
-        )
+        if not np.isfinite(to_map).all():
+            raise PhotoError(DAMAGED)
         colour = raw.raw_color(raw.sizes.top_margin + top, raw.sizes.left_margin + left)
-        black = np.float32(raw.black_level_per_channel[colour % 4])
-        sites[:] = np.nan_to_num((sites - black) * gain + black + 0.5).clip(0, black + clip)
+        black = raw.black_level_per_channel[colour % 4]
+        finite = np.nan_to_num(gains.astype(np.float32)).clip(-65535, 65535)
+        spread(partial(_brighten, sites, finite, np.array(to_map), black, clip), spans(len(sites), _STRIP))
     return True
+
+
+def _brighten(
+    sites: np.ndarray, gains: np.ndarray, to_map: np.ndarray, black: int, clip: int, rows: slice
+) -> None:
+    strip = sites[rows].astype(np.float32)
+    from_strip = to_map @ [[1, 0, 0], [0, 1, rows.start], [0, 0, 1]]
+    strip -= black
+    strip *= cv2.warpAffine(
+        gains,
+        from_strip,
+        strip.shape[::-1],
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    strip += black + 0.5
+    sites[rows] = strip.clip(0, min(black + clip, 65535), out=strip)
 
 
 def _gain_maps(tags: Tags) -> Iterator[bytes]:

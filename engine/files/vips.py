@@ -5,6 +5,9 @@ import logging
 import numpy as np
 import pyvips
 
+_TYPES = {"uchar": "u1", "char": "i1", "ushort": "u2", "short": "i2", "uint": "u4", "int": "i4"}
+_TYPES |= {"float": "f4", "double": "f8", "complex": "c8", "dpcomplex": "c16"}
+
 pyvips.cache_set_max(0)  # the cache would keep whole photos alive, and their files open
 logging.getLogger("pyvips").setLevel(logging.CRITICAL)  # a bad file gets one line, which is ours
 
@@ -16,4 +19,9 @@ def to_vips(pixels: np.ndarray, interpretation: str | None = None) -> pyvips.Ima
 
 def to_array(image: pyvips.Image) -> np.ndarray:
     """Always (H, W, bands)."""
-    return image.numpy().reshape(image.height, image.width, image.bands)
+    # NumPy's memory comes in huge pages, which are far quicker to fill for the first time than libvips's.
+    array = np.empty((image.height, image.width, image.bands), _TYPES[image.format])
+    image.write(
+        pyvips.Image.new_from_memory(array.data, image.width, image.height, image.bands, image.format)
+    )
+    return array
