@@ -12,7 +12,7 @@ import numpy as np
 from engine.files.facts import facts_of, lens_names
 from engine.files.geometry import Frame
 from engine.files.tags import Tags, number
-from engine.files.warp import GRID_STEP, SMALLEST_SIDE, warp
+from engine.files.warp import SMALLEST_SIDE, grid_rows, warp
 
 _GAIN_EDGE = 256
 _LARGEST_SIDE = 32766  # of what OpenCV can remap
@@ -45,8 +45,8 @@ class Lens:
         if places is None and falloff is None:
             return np.ascontiguousarray(pixels[frame])
         if places is None:
-            grid = np.mgrid[rows.start : rows.stop + GRID_STEP : GRID_STEP, columns]
-            places = np.dstack([grid[1], grid[0]]).astype(np.float32)
+            grid = np.meshgrid(np.arange(width)[columns], grid_rows(rows))
+            places = np.dstack(grid).astype(np.float32)
         across, down = cv2.split(places)
         gains = np.ones_like(across)
         if falloff is not None:
@@ -58,12 +58,12 @@ class Lens:
         return warp(pixels, across, down, gains, rows.stop - rows.start)
 
     def _places(self, width: int, height: int, frame: Frame) -> np.ndarray | None:
-        """Where the pixels of every GRID_STEP-th row come from: lensfun is slow, and distortion is smooth."""
+        """Where the pixels of the grid's rows come from: lensfun is slow, and distortion is smooth."""
         rows, columns = frame
         model = self._model(width, height, lensfunpy.ModifyFlags.DISTORTION | lensfunpy.ModifyFlags.SCALE)
         lines = [
             model.apply_geometry_distortion(columns.start, row, columns.stop - columns.start, 1)
-            for row in range(rows.start, rows.stop + GRID_STEP, GRID_STEP)
+            for row in grid_rows(rows)
         ]
         return None if lines[0] is None else np.concatenate(lines)
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.files.warp import GRID_STEP, SMALLEST_SIDE, warp
+from engine.files.warp import GRID_STEP, SMALLEST_SIDE, grid_rows, warp
 
 
 def fenced(height, width):
@@ -22,11 +22,12 @@ def fenced(height, width):
 
 def test_it_is_opencvs_cubic_times_the_gain():
     pixels = np.random.default_rng(0).integers(20_000, 22_000, (150, 200, 3), np.uint16)
-    rows, columns = np.mgrid[0 : 130 + GRID_STEP, 0:170].astype(np.float32)
+    rows, columns = np.mgrid[0:130, 0:170].astype(np.float32)
     across, down, gains = 3 + 0.93 * columns + 0.05 * rows, 4 + rows + 0.03 * columns, 1 + rows / 200
     expected = cv2.remap(pixels, across, down, cv2.INTER_CUBIC) * gains[..., None]
-    result = warp(pixels, across[::GRID_STEP], down[::GRID_STEP], gains[::GRID_STEP], 130)
-    assert np.allclose(result, expected[:130], rtol=0.003)
+    lines = grid_rows(slice(0, 130))
+    result = warp(pixels, across[lines], down[lines], gains[lines], 130)
+    assert np.allclose(result, expected, rtol=0.003)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs mprotect")
@@ -37,7 +38,9 @@ def test_it_is_opencvs_cubic_times_the_gain():
 def test_any_place_whatever_is_read_from_inside_the_picture(height, width, across, down):
     pixels = fenced(height, width)
     pixels[:] = 100, 2000, 30_000
-    grids = (np.full((3, width), value, np.float32) for value in (across, down, 1))
+    grids = (
+        np.full((len(grid_rows(slice(0, height))), width), value, np.float32) for value in (across, down, 1)
+    )
     assert np.array_equal(warp(pixels, *grids, height), pixels)
 
 
