@@ -20,6 +20,7 @@ class Analysis:
     def __init__(self, sketch: Sketch, device: Device) -> None:
         self.sketch = sketch
         self._device = device
+        self._gains = {0.0: 1.0}
         self._looks: dict[Style, Look] = {}
         self._styled_shifts: dict[int, np.ndarray] = {}
 
@@ -39,9 +40,9 @@ class Analysis:
 
     def gain(self, t: float) -> float:
         """How much t multiplies the photo's values, and so its noise."""
-        if not t:
-            return 1.0
-        return float((self.picture_at(t).mean() + 1e-4) / (self.sketch.shown.mean() + 1e-4))
+        if t not in self._gains:
+            self._gains[t] = float((self.picture_at(t).mean() + 1e-4) / (self.sketch.shown.mean() + 1e-4))
+        return self._gains[t]
 
     def travel(self, t: float, edit: Edit) -> tuple[float, float]:
         """A look's contrast would stretch the units of t, so they are measured out again through it."""

@@ -1,6 +1,7 @@
 """What numpy arrays and torch tensors can both do, so that one function serves a CPU, a GPU and training."""
 
 import sys
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -49,6 +50,7 @@ def pooled(planes: Array, factor: int) -> Array:
     return sum(rows[..., n::factor] for n in range(factor)) / factor**2
 
 
+@lru_cache(maxsize=16)
 def stretching(cells: int, extent: int, start: int = 0, stop: int | None = None) -> np.ndarray:
     """The (cells, pixels) matrix that stretches cells linearly over `extent` pixels, for a run of those."""
     places = (np.arange(start, stop or extent, dtype=np.float32) + 0.5) * (cells / extent) - 0.5

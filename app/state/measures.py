@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,8 @@ from engine.edit import Edit
 if TYPE_CHECKING:
     from engine.inside import Inside
 
+REST = 0.08  # seconds between overviews while a slider moves, since each takes time from the photo
+
 
 class Measures:
     def __init__(self, workers: Workers, shoot: Shoot, view: View, developments: Developments) -> None:
@@ -27,6 +30,7 @@ class Measures:
         self.measured: Event[[Entry, Overview]] = Event()
         self._shoot, self._view, self._developments = shoot, view, developments
         self._inside_of: Edit | None = None
+        self._rested_at = 0.0
         self._lane = Lane(workers, self._jobs, width=2)
         shoot.moved.connect(self._follow)
         on_any(self._lane.wake, shoot.updated, view.changed, developments.ready)
@@ -42,9 +46,10 @@ class Measures:
             return
         look, fail = entry.look, partial(self._shoot.fail, entry)
         if not self.overview or self.overview.edit != look:
-            yield Job(
-                partial(render_overview, development, look), partial(self._take, entry), fail, "overview"
-            )
+            if self.overview and (rest := self._rested_at - time.monotonic()) > 0:
+                yield Job(partial(time.sleep, rest), lambda _: None, fail, "overview")
+            work = partial(render_overview, development, look)
+            yield Job(work, partial(self._take, entry), fail, "overview", polite=True)
         if self._view.now.page == "inside" and self._inside_of != look:
             yield Job(
                 partial(development.inside, look), partial(self._take_inside, entry, look), fail, "inside"
@@ -52,7 +57,7 @@ class Measures:
 
     def _take(self, entry: Entry, overview: Overview) -> None:
         if entry is self._shoot.current:
-            self.overview = overview
+            self.overview, self._rested_at = overview, time.monotonic() + REST
         self.measured.emit(entry, overview)
         self.changed.emit()
 

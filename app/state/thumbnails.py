@@ -75,7 +75,11 @@ class Thumbnails:
         self._renders.wake()
 
     def _preview_jobs(self) -> Iterator[Job[Any]]:
+        current = self._shoot.current
+        awaited = current and not current.failure and not self._developments.current
         for entry in self._wanted():
+            if awaited and not self._previews.idle:  # one core is left to that photo
+                return
             if not (self.of(entry) or entry in self._previewed or entry in self._without_preview):
                 work = partial(reading.read_thumbnail, entry.path, SMALL_EDGE)
                 yield Job(

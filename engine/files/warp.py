@@ -29,7 +29,7 @@ def warp(
         raise ValueError("the pixels or their grids have the wrong shape")
     result = np.empty((height, max(width, _RUN), 3), np.uint16)
     grids = [Buffer(_evenly_spaced(grid, height, result.shape[1])) for grid in (across, down, gains)]
-    run, source = kernel("demosaic:define_warp", _RUN, GRID_STEP), Buffer(pixels.ravel())
+    run, source = kernel("warp:define", _RUN, GRID_STEP), Buffer(pixels.ravel())
     spread(
         lambda rows: run(source, pixels.shape[1], len(pixels), *grids, Buffer(result[rows], rows.start)),
         spans(height, _STRIP),

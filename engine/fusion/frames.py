@@ -104,8 +104,12 @@ def _shared_balance(sources: Sequence[Source], decoders: Sequence[Decoder]) -> l
     for source, decoder in zip(sources, decoders, strict=True):
         if isinstance(decoder, Raw):
             with _naming(source), reading():
-                raws.append((small_srgb(decoder.draft(64), 64).mean(), decoder.camera_balance()))
-    return sorted(raws, key=lambda raw: raw[0])[middle_of(len(raws))][1] if raws else None
+                raws.append((small_srgb(decoder.draft(64), 64).mean(), source, decoder))
+    if not raws:
+        return None
+    _, source, middle = sorted(raws, key=lambda raw: raw[0])[middle_of(len(raws))]
+    with _naming(source), reading():
+        return middle.camera_balance()
 
 
 def _widened(photo: Photo, developer: Developer) -> Photo:

@@ -5,11 +5,10 @@ Each function takes planes that are zero outside the picture, and spoils a MARGI
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from operator import add
 from typing import NamedTuple
 
 from engine.arrays import Array, converted, full_scale, library_of
-from engine.render.ops import Colour, Ops, Value, ops_for
+from engine.render.ops import Colour, Ops, Value, dot, ops_for, total
 
 EPSILON = 1e-12
 RADIUS = 4  # of the 9x9 window
@@ -35,7 +34,7 @@ def roll_off(ops: Ops, value: Value) -> Value:
 
 
 def local_mean(window_sum: WindowSum, channels: Colour, share: Value) -> Value:
-    return window_sum(reduce(add, channels)) * (share * (1 / len(channels)))
+    return window_sum(total(channels)) * (share * (1 / len(channels)))
 
 
 def fuse_scale(
@@ -53,16 +52,10 @@ def fuse_scale(
     strengths, means = list(kept[: len(frames)]), list(kept[len(frames) :])
     cubes = [strength * strength * strength for strength in strengths]
     faint = len(frames) * EPSILON / (81 * len(frames[0])) ** 2  # since a strength lacks the window's size
-    [scale] = ops.keep([reduce(ops.most, strengths) * coverage.inside / (_dot(cubes, strengths) + faint)])
+    [scale] = ops.keep([reduce(ops.most, strengths) * coverage.inside / (dot(cubes, strengths) + faint)])
     gains = [window_sum(cube * scale) * coverage.share for cube in cubes]
-    base = (
-        window_sum(coarse) * coverage.coarse_share - window_sum(_dot(cubes, means) * scale) * coverage.share
-    )
-    return [_dot(gains, channel) + base for channel in zip(*frames, strict=True)]
-
-
-def _dot(firsts: Sequence[Value], seconds: Sequence[Value]) -> Value:
-    return reduce(add, (first * second for first, second in zip(firsts, seconds, strict=True)))
+    base = window_sum(coarse) * coverage.coarse_share - window_sum(dot(cubes, means) * scale) * coverage.share
+    return [dot(gains, channel) + base for channel in zip(*frames, strict=True)]
 
 
 def window_sum_of(plane: Array) -> Array:

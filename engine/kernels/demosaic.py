@@ -1,4 +1,4 @@
-"""A RAW's kernels: from a Bayer mosaic's counts to linear RGB, and the warp that corrects its lens.
+"""From a Bayer mosaic's counts to linear RGB.
 
 Green minus the other colour is estimated along rows and along columns, after Hamilton and Adams. The four
 sides' estimates are mixed by how steady each is, as in Pekkucuksen and Altunbasak's threshold-free method.
@@ -8,13 +8,12 @@ x and y count cells of 2x2 sites, with red first. A site is named by its offset 
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
-from operator import add
+from functools import partial
 
 import halide as hl
 
-from engine.kernels.ops import LANES, Stages, c, interleave, x, y
-from engine.render.ops import Value
+from engine.kernels.ops import LANES, Stages, c, x, y
+from engine.render.ops import Value, dot, total
 
 Site = tuple[int, int]
 Field = Callable[[int, int], Value]  # a value for each site
@@ -25,7 +24,6 @@ _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _CORNERS = ((1, 1), (-1, 1), (1, -1), (-1, -1))
 _TOE = 0.004  # of white. Keeps the root nearly straight in the noise, which it would otherwise darken
 _CURVATURE = 1 / 6  # Hamilton and Adams's quarter overshoots in saturated colour
-_UNDERSHOOT = 15 / 16  # of the linear value. A free cubic would draw a dark line around every highlight
 
 
 def define(tile_rows: int, tile_columns: int) -> tuple[Value, list[Value]]:
@@ -46,7 +44,7 @@ def define(tile_rows: int, tile_columns: int) -> tuple[Value, list[Value]]:
         )
         pairs[site] = stages.ops.keep(
             [
-                hl.i32(hl.clamp(_sum([matrix[3 * n + m] * colour[m] for m in range(3)]) + 0.5, 0, 65535))
+                hl.i32(hl.clamp(total([matrix[3 * n + m] * colour[m] for m in range(3)]) + 0.5, 0, 65535))
                 for n in range(3)
             ]
         )
@@ -63,62 +61,6 @@ def define(tile_rows: int, tile_columns: int) -> tuple[Value, list[Value]]:
     result.reorder(c, row, x, y, column, band).unroll(c).unroll(row).vectorize(x, LANES).never_partition_all()
     stages.compute_at(result, column)
     return result, [mosaic, *numbers]
-
-
-def define_warp(run: int, grid_step: int) -> tuple[Value, list[Value]]:
-    """Here x and y count pixels. `source` is flat, and each grid has one row for every `grid_step`."""
-    source, width, height = hl.ImageParam(hl.UInt(16), 1), hl.Param(hl.Int(32)), hl.Param(hl.Int(32))
-    source.dim(0).set_min(0)
-    grids = [hl.ImageParam(hl.Float(32), 2) for _ in range(3)]
-    line, part = y // grid_step, hl.f32(y % grid_step) / grid_step
-    across, down, gain = (hl.lerp(grid[x, line], grid[x, line + 1], part) for grid in grids)
-    (left, cubic_x, linear_x), (top, cubic_y, linear_y) = _taps(across, width), _taps(down, height)
-    stages = Stages()
-    first, *weights = stages.ops.keep(
-        [
-            # A row of taps is read as 16 numbers, of which 12 count. The last pixels give way for the rest.
-            3 * hl.min(top * width + left, (height - 3) * width - 6),
-            *cubic_y,
-            *linear_y,
-            *(weight * gain for weight in cubic_x),
-            *(weight * gain * _UNDERSHOOT for weight in linear_x),
-        ]
-    )
-
-    def tap(row: int) -> Value:
-        return hl.f32(source[hl.unsafe_promise_clamped(first + 3 * width * row, 0, source.width() - 16) + c])
-
-    columns, mixed, result = hl.Func(), hl.Func(), hl.Func()
-    columns[c, x, y] = (
-        _sum([weights[n] * tap(n) for n in range(4)]),
-        weights[4] * tap(1) + weights[5] * tap(2),
-    )
-    sharp = _sum([weights[6 + n] * columns[c + 3 * n, x, y][0] for n in range(4)])
-    smooth = _sum([weights[10 + n] * columns[c + 3 + 3 * n, x, y][1] for n in range(2)])
-    mixed[c, x, y] = hl.u16(hl.i32(hl.clamp(hl.max(sharp, smooth) + 0.5, 0, 65535)))
-    result[c, x, y] = mixed[c, x, y]
-
-    piece = hl.Var()
-    interleave(result.output_buffer())
-    result.bound(c, 0, 3).unroll(c).split(x, piece, x, run, hl.TailStrategy.ShiftInwards).vectorize(x, LANES)
-    result.never_partition_all()
-    stages.compute_at(result, piece)
-    for stage, lanes in ((columns, 16), (mixed, 4)):
-        stage.compute_at(result, piece).store_in(hl.MemoryType.Stack).bound(c, 0, lanes).vectorize(c)
-    return result, [source, width, height, *grids]
-
-
-def _taps(place: Value, length: Value) -> tuple[Value, list[Value], list[Value]]:
-    """The first of four pixels, all inside; their weights in Keys's cubic; the middle two's in a line."""
-    place = hl.clamp(place, 0, hl.f32(length - 1))
-    first = hl.clamp(hl.i32(place) - 1, 0, length - 4)
-    offset = place - hl.f32(first)
-    cubic = [
-        hl.select(far < 1, (1.25 * far - 2.25) * far * far + 1, -0.75 * (far - 1) * (far - 2) * (far - 2))
-        for far in (hl.min(hl.abs(offset - n), 2) for n in range(4))
-    ]
-    share, part = 1 / _sum(cubic), hl.clamp(offset - 1, 0, 1)
-    return first, [weight * share for weight in cubic], [1 - part, part]
 
 
 def _demosaic(stages: Stages, root: Field) -> Callable[[int, int], list[Value]]:
@@ -175,8 +117,8 @@ def _steadiness(difference: Field, step: Site, i: int, j: int) -> Value:
     def change(i: int, j: int) -> Value:
         return hl.abs(difference(i + u, j + v) - difference(i - u, j - v))
 
-    total = _sum([_sum([change(i + m, j + n) for m in (-1, 0, 1)]) for n in (-1, 0, 1)]) + 1e-4
-    return 1 / (total * total)
+    changes = total([total([change(i + m, j + n) for m in (-1, 0, 1)]) for n in (-1, 0, 1)]) + 1e-4
+    return 1 / (changes * changes)
 
 
 def _blend_highlights(colour: list[Value]) -> list[Value]:
@@ -184,9 +126,9 @@ def _blend_highlights(colour: list[Value]) -> list[Value]:
 
     def chroma(values: list[Value]) -> Value:
         steps = [values[n] - values[n - 1] for n in range(3)]
-        return _sum([step * step for step in steps]) + 1e-12
+        return total([step * step for step in steps]) + 1e-12
 
-    share, grey = hl.sqrt(chroma([hl.min(value, 1) for value in colour]) / chroma(colour)), _sum(colour) / 3
+    share, grey = hl.sqrt(chroma([hl.min(value, 1) for value in colour]) / chroma(colour)), total(colour) / 3
     return [grey + (value - grey) * share for value in colour]
 
 
@@ -201,8 +143,4 @@ def _is_green(i: int, j: int) -> bool:
 
 
 def _mean(values: list[Value], weights: list[Value]) -> Value:
-    return _sum([value * weight for value, weight in zip(values, weights, strict=True)]) * (1 / _sum(weights))
-
-
-def _sum(values: list[Value]) -> Value:
-    return reduce(add, values)
+    return dot(values, weights) * (1 / total(weights))

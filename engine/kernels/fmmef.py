@@ -7,7 +7,7 @@ import halide as hl
 from engine.fusion.halide_stencils import TILE
 from engine.fusion.stencils import Coverage, fuse_scale, local_mean, roll_off
 from engine.kernels.ops import LANES, Stages, c, interleave, picture_input, x, y
-from engine.render.ops import Value
+from engine.render.ops import Value, total
 
 _KINDS = {"uint8": (hl.UInt(8), 1 / 255), "uint16": (hl.UInt(16), 1 / 65535), "float32": (hl.Float(32), 1.0)}
 
@@ -16,8 +16,7 @@ def _window_sum(stages: Stages, value: Value) -> Value:
     plane = stages.store(value)
     threes = stages.store(plane[x, y - 1] + plane[x, y] + plane[x, y + 1])
     nines = stages.store(threes[x, y - 3] + threes[x, y] + threes[x, y + 3])
-    first, *others = (nines[x + step, y] for step in range(-4, 5))
-    return sum(others, first)
+    return total(nines[x + step, y] for step in range(-4, 5))
 
 
 def _frame(dtype: str, channels: int) -> tuple[Value, list[Value]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import halide as hl
 
-from engine.render.ops import Colour, Ops, Value
+from engine.render.ops import Colour, Ops, Value, total
 
 LANES = hl.get_host_target().natural_vector_size(hl.Float(32))
 x, y, c = hl.Var("x"), hl.Var("y"), hl.Var("c")
@@ -78,11 +78,10 @@ class Stages:
         # Stored as floats' bits, or Halide would clamp each of them again, one at a time.
         hidden = [hl.reinterpret(hl.Float(32), _within(index, last)) for index in indices]
         kept = self._keep([*colour, *hidden, *weights])
-        first, *others = (
+        mixed = hl.Func()
+        mixed[c, x, y] = total(
             weight * table[hl.unsafe_promise_clamped(hl.reinterpret(hl.Int(32), index), 0, last) + c]
             for index, weight in zip(kept[3 : -len(weights)], kept[-len(weights) :], strict=True)
         )
-        mixed = hl.Func()
-        mixed[c, x, y] = sum(others, first)
         self._stages.append(mixed.bound(c, 0, 4).vectorize(c).unroll(x, 4, hl.TailStrategy.RoundUp))
         return [kept[channel] + mixed[channel, x, y] for channel in range(3)]

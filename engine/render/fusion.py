@@ -1,7 +1,5 @@
 """One-photo fusion at one pixel: a further shift along the path of light, which depends on its tone."""
 
-from collections.abc import Sequence
-
 from engine.render.light import guide_of
 from engine.render.ops import Ops, Value
 
@@ -15,8 +13,3 @@ def tone_shares(ops: Ops, brightest: Value, pivot: Value, scene_linear: bool) ->
     place = guide_of(brightest, spread) / guide_of(_SCENE_WHITE if scene_linear else 1.0, spread)
     place = ops.least(place, 1.0) * (TONE_COUNT - 1)
     return [ops.most(1.0 - ops.absolute(place - tone), 0.0) for tone in range(TONE_COUNT)]
-
-
-def fusion_shift(shares: Sequence[Value], maps: Sequence[Value]) -> Value:
-    first, *others = (share * shift for share, shift in zip(shares, maps, strict=True))
-    return sum(others, first)

@@ -1,5 +1,7 @@
 """The render on a CPU: a Halide kernel, in strips on all cores."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from engine.arrays import stretching
@@ -18,11 +20,17 @@ def render_halide(pixels: np.ndarray, noise: np.ndarray | None, plan: Plan, view
     run = kernel("render:define", plan.variant, 8 * pixels.itemsize, noise is not None)
     sources = [Buffer(_in_runs(plane), top, left) for plane in (pixels, noise) if plane is not None]
     result = np.empty((height, max(width, RUN), 3), f"uint{plan.variant.bits}")
-    wide = plan.maps @ stretching(plan.maps.shape[2], view.size[0], left, left + result.shape[1])
+    wide = _across(plan.maps.tobytes(), plan.maps.shape, view.size[0], left, left + result.shape[1])
     inputs: list[Buffer | int] = [*sources, Buffer(wide, 0, 0, left), view.size[1], *map(Buffer, plan.tables)]
     strips = spans(height, max(STRIP_PIXELS // width, 8))
     spread(lambda rows: run(*inputs, Buffer(result[rows], top + rows.start, left)), strips)
     return np.ascontiguousarray(result[:, :width])
+
+
+@lru_cache(maxsize=3)
+def _across(maps: bytes, shape: tuple[int, ...], *span: int) -> np.ndarray:
+    """Kept, since most sliders leave the maps as they are."""
+    return np.frombuffer(maps, np.float32).reshape(shape) @ stretching(shape[2], *span)
 
 
 def _in_runs(plane: np.ndarray) -> np.ndarray:

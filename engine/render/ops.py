@@ -1,7 +1,8 @@
 """What the per-pixel arithmetic needs beyond operators, so that numpy, torch and Halide can share it."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
+from operator import add
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -28,6 +29,15 @@ class Ops(NamedTuple):
         [Colour, Value, Colour, Colour], list[Value]
     ]  # a table's colours, by indices and weights
     keep: Callable[[Any], list[Value]]  # marks values as worth storing, for Halide
+
+
+def total(values: Iterable[Value]) -> Value:
+    """Unlike `sum`, it adds no zero, which would be a whole pass over an array."""
+    return reduce(add, values)
+
+
+def dot(firsts: Iterable[Value], seconds: Iterable[Value]) -> Value:
+    return total(first * second for first, second in zip(firsts, seconds, strict=True))
 
 
 def _add_mix(colour: Colour, table: Array, indices: Colour, weights: Colour) -> list[Array]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from engine.render.colour import through_film, to_output, to_working
-from engine.render.fusion import fusion_shift, tone_shares
+from engine.render.fusion import tone_shares
 from engine.render.light import LEAST_VELOCITY, guide_of, relight
 from engine.render.look import add_table, bend
-from engine.render.ops import Colour, Ops, Value
+from engine.render.ops import Colour, Ops, Value, dot
 from engine.render.plan import MAP_COUNT, NOISE_SCALE, Tables, Variant
 
 
@@ -30,7 +30,7 @@ def shade(
         shift = tables.travel[0] * ops.most(maps[2] * guide + maps[3], LEAST_VELOCITY) + tables.travel[1]
         if variant.fused:
             shares = tone_shares(ops, brightest, tables.pivot[0], variant.scene_linear)
-            shift = shift + fusion_shift(shares, maps[MAP_COUNT:])
+            shift = shift + dot(shares, maps[MAP_COUNT:])
         colour = relight(ops, colour, level, shift, tables.cast, variant.scene_linear)
     if variant.scene_linear:
         colour = through_film(ops, colour, tables.film)

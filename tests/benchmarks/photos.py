@@ -12,7 +12,7 @@ from skimage import data
 
 from engine.files.colour import ADOBE_RGB
 from engine.files.icc import profile_of
-from tests.support.dng import write_dng
+from tests.support.dng import write_picture_as_dng
 
 SIZES = {1: (1224, 816), 24: (6000, 4000), 60: (9504, 6336), 200: (17320, 11547)}
 CALM, NOISY = 2, 9  # deviations in 8-bit levels, at mid grey
@@ -65,7 +65,7 @@ def bracket(folder, number=0, stops=(-2, 0, 2)):
 
 KINDS = {
     "jpeg": (".jpg", lambda path: jpeg(path, picture())),
-    "raw": (".dng", lambda path: write_dng(path, (picture() / np.float32(255)) ** 2.2 / 2)),
+    "raw": (".dng", lambda path: write_picture_as_dng(path, picture())),
     "noisy": (".jpg", lambda path: jpeg(path, picture(noise=NOISY))),
     "1mp": (".jpg", lambda path: jpeg(path, picture(1, noise=1))),
     "60mp": (".jpg", lambda path: jpeg(path, picture(60))),
