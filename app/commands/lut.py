@@ -6,6 +6,7 @@ from pathlib import Path
 
 from app.commands.batching import check_folder, printable, quiet_decoders, say
 from app.commands.options import UsageError, add_device_option, add_edit_options, apply_edit_options
+from app.state.baking import SUFFIX, save_look
 from engine.edit import Edit
 from engine.export.options import IF_EXISTS
 from engine.files.errors import PhotoError, reason
@@ -13,7 +14,6 @@ from engine.luts.errors import LutError
 from engine.saved.lookup import SavedEditError
 
 SIDES = (17, 33, 65)  # what video editors and monitors take
-_NOTICEABLE = 4  # 8-bit levels
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,36 +32,32 @@ def run(args: argparse.Namespace) -> int:
     from engine.developer import Developer
     from engine.files.read import read_photo
     from engine.files.scan import starting_edit
-    from engine.luts.baking import bake
-    from engine.luts.writing import write_look
 
     try:
         edit = apply_edit_options(args, starting_edit(args.photo))
         with quiet_decoders():
             photo = read_photo(args.photo)
         development = Developer(args.device).open(photo)
-        baked = bake(development, edit, args.size)
+        path, written, losses = save_look(
+            development, edit, args.photo, args.output, args.if_exists, args.size
+        )
     except (PhotoError, SavedEditError, LutError) as error:
         say(args.photo, error)
         return 1
-    try:
-        path, written = write_look(baked.values, args.photo, args.output, args.if_exists)
     except OSError as error:
         say(args.output, "the LUT cannot be written", reason(error))
         return 1
     if path != args.output:
         say(args.output, f"that name is taken, so the LUT is {path.name}")
-    if written and baked.missed > _NOTICEABLE:
-        say(args.photo, f"a LUT cannot hold its local corrections, about {baked.missed:.0f} levels in 255")
-    if written and development.resolve(edit).denoise:
-        say(args.photo, "a LUT cannot hold its denoising")
+    for loss in losses:
+        say(args.photo, loss)
     say(f"wrote {path}" if written else f"skipped {path}, which is there already")
     return 0
 
 
 def _check(args: argparse.Namespace) -> None:
     apply_edit_options(args, Edit())
-    if args.output.suffix.lower() != ".cube" or os.path.isdir(args.output):  # noqa: PTH112 (never raises)
+    if args.output.suffix.lower() != SUFFIX or os.path.isdir(args.output):  # noqa: PTH112 (never raises)
         raise UsageError(f"the output, {printable(args.output)}, must be a file that ends in .cube")
     check_folder(args.output.parent)
     if "lut" in args and os.path.realpath(args.lut.file) == os.path.realpath(args.output):

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from app.commands.batching import find, printable, quiet_decoders, say
 from app.commands.options import UsageError, add_device_option
+from app.state.reading import read_pixels
+from app.state.wording import match_notes
 from engine.files.errors import PhotoError, reason
 from engine.saved.fingerprint import fingerprint_of
 from engine.saved.lookup import SavedEditError, find_record
@@ -19,7 +21,6 @@ if TYPE_CHECKING:
     from engine.developer import Developer
     from engine.files.scan import Source
     from engine.matching import Match, Reference
-    from engine.photo import Photo
 
 _FAILURES = (PhotoError, SavedEditError, ConflictError)
 
@@ -74,7 +75,7 @@ def _match(source: Source, reference: Reference, developer: Developer, *, save: 
         fingerprint = fingerprint_of(source.path)
     record = find_record(source.path, fingerprint)
     edit = record.edit if record else starting_edit(source.path)
-    match = reference.match(developer.open(_read(source)), edit)
+    match = reference.match(developer.open(read_pixels(source, fingerprint)), edit)
     if save:
         # Auto denoise follows t, so what it chose before is no longer a basis.
         basis, seen = Basis(weights=developer.weights_id(edit.style)), record.saved if record else None
@@ -83,22 +84,6 @@ def _match(source: Source, reference: Reference, developer: Developer, *, save: 
     return match
 
 
-def _read(source: Source) -> Photo:
-    """As in an export, a pair's other half stands in for one that cannot be read."""
-    from engine.files.read import read_photo
-
-    try:
-        return read_photo(source.path)
-    except PhotoError:
-        if not source.twin:
-            raise
-    return read_photo(source.twin)
-
-
 def _describe(match: Match) -> str:
-    notes = [", ".join(f"{name} {value:+.2f}" for name, value in match.changes.items())]
-    if not match.same_scene:
-        notes.append("another scene, so this is an estimate")
-    if match.falls_short:
-        notes.append("it still differs from the reference")
-    return "; ".join(notes)
+    values = ", ".join(f"{name} {value:+.2f}" for name, value in match.changes.items())
+    return "; ".join([values, *match_notes(match)])

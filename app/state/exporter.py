@@ -22,7 +22,6 @@ from engine.edit import Edit
 from engine.export.options import ExportOptions
 from engine.files.errors import PhotoError
 from engine.fusion.stops import BracketOptions
-from engine.saved.record import SavedEditError
 
 if TYPE_CHECKING:
     from engine.developer import Developer
@@ -147,9 +146,12 @@ def _export(order: Order, developer: Developer, count: Count, cancel: threading.
     bracket, sources = order.bracket, [entry.source for entry in kept.values()]
     jobs = [bracket_job(source, bracket) if bracket else photo_job(source) for source in sources]
     progress = _counter(count, sum(len(job.outputs) for job in jobs))
-    outcomes = export_photos(
-        jobs, order.folder, order.options, lambda path: _edit_for(kept[path]), developer, progress, cancel
-    )
+
+    def edit_for(path: Path) -> Edit:
+        edit, entry = reading.checked_edit(kept[path]), kept[path]
+        return replace(edit, rating=entry.rating or edit.rating)  # a pair's may be on its JPEG
+
+    outcomes = export_photos(jobs, order.folder, order.options, edit_for, developer, progress, cancel)
     noun = bracket.noun if bracket else "photo"
     summary = summarise(outcomes, rejected=len(order.entries) - len(kept), noun=noun)
     return Report(order.folder, summary, _problems(outcomes))
@@ -176,13 +178,3 @@ def _problems(outcomes: Sequence[Outcome]) -> list[str]:
         for outcome in outcomes
         if outcome.message
     ]
-
-
-def _edit_for(entry: Entry) -> Edit:
-    if not entry.details:
-        entry.take_details(reading.read_details(entry.source))
-    assert entry.details
-    if entry.details.problem and not entry.changes:
-        raise SavedEditError(entry.details.problem)
-    reading.check_unchanged(entry.path, entry.details.fingerprint)
-    return replace(entry.edit, rating=entry.rating or entry.edit.rating)  # a pair's may be on its JPEG

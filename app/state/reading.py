@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from app.state.entry import Details
+from app.state.entry import Details, Entry
 from engine.edit import NEUTRAL, Edit
 from engine.files.errors import PhotoError, reason
 from engine.photo import Photo
@@ -50,6 +50,17 @@ def _rating_of_pair(in_file: int | None, twin: Path) -> int | None:
         if (saved := saved_edit(twin)) and saved.rating is not None:
             return saved.rating
     return in_file or read_facts(twin).rating
+
+
+def checked_edit(entry: Entry) -> Edit:
+    """Of a worker's own copy of an entry. It raises rather than guess at an edit that cannot be read."""
+    if not entry.details:
+        entry.take_details(read_details(entry.source))
+    assert entry.details
+    if entry.details.problem and not entry.changes:
+        raise SavedEditError(entry.details.problem)
+    check_unchanged(entry.path, entry.details.fingerprint)
+    return entry.edit
 
 
 def read_pixels(source: Source, fingerprint: str) -> Photo:

@@ -10,6 +10,7 @@ from engine.files.errors import reason
 
 if TYPE_CHECKING:
     from engine.files.facts import Facts
+    from engine.matching import Match
 
 # Controls, line breaks, the marks that reverse the reading order, and bytes that were not UTF-8.
 _UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -34,6 +35,11 @@ def sentence(text: str) -> str:
     return one_line(text[:1].upper() + text[1:].rstrip(".") + ".")
 
 
+def in_sentence(label: str) -> str:
+    """Without its opening capital, unless it opens with an acronym."""
+    return label if label[:2].isupper() else label[:1].lower() + label[1:]
+
+
 def photo_count(count: int) -> str:
     return "1 photo" if count == 1 else f"{count:,} photos"
 
@@ -44,6 +50,11 @@ def signed(value: float, decimals: int) -> str:
 
 def time_left(seconds: float) -> str:
     return f"{max(1, round(seconds))} s left" if seconds < 90 else f"{round(seconds / 60)} min left"
+
+
+def match_notes(match: Match) -> list[str]:
+    notes = [] if match.same_scene else ["another scene, so this is an estimate"]
+    return [*notes, "it still differs from the reference"] if match.falls_short else notes
 
 
 def camera_settings(facts: Facts) -> list[str]:
