@@ -2,44 +2,65 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from app.state.events import Event
-from app.state.workers import Job, Workers
+from app.state.workers import Job, Lane, Workers
+from engine.edit import STYLES
+from engine.styles import StyleError, style_names
 
 if TYPE_CHECKING:
     from engine.developer import Developer
+
+
+Survey = tuple["Developer", dict[str, str], list[str]]
 
 
 class Darkroom:
     def __init__(self, workers: Workers, device: str) -> None:
         self.developer: Developer | None = None
         self.weights: dict[str, str] = {}  # the fingerprint of each style that is there and sound
+        self.style_files: list[str] = []  # the names of the user's styles, sound or not
         self.failure = ""
         self.changed: Event[[]] = Event()
+        self.restyled: Event[[set[str]]] = Event()  # told the styles that now have other weights
         self._workers, self._device = workers, device
+        self._last_weights: dict[str, str] = {}  # also of the styles that have gone
+        self._wanted = self._surveyed = 0
+        self._lane = Lane(workers, self._jobs)
 
     def start(self) -> None:
         self._workers.run(Job(self._make, self._started, self._failed))
 
     def refresh_styles(self) -> None:
         """After a style has been learnt, installed or removed. `changed` follows."""
-        if developer := self.developer:
-            self._workers.run(Job(lambda: (developer, _fingerprints(developer)), self._made, self._failed))
+        self._wanted += 1
+        self._lane.wake()
 
-    def _make(self) -> tuple[Developer, dict[str, str]]:
+    def _jobs(self) -> Iterator[Job[Any]]:
+        if self.developer and self._surveyed < self._wanted:
+            self._surveyed = self._wanted
+            yield Job(partial(_survey, self.developer), self._made, self._failed)
+
+    def _make(self) -> Survey:
         from engine.developer import Developer
 
-        developer = Developer(self._device)
-        return developer, _fingerprints(developer)
+        return _survey(Developer(self._device))
 
-    def _started(self, result: tuple[Developer, dict[str, str]]) -> None:
+    def _started(self, result: Survey) -> None:
         self._made(result)
+        self._lane.wake()
         self._workers.run(Job(result[0].warm_up, lambda _: None, self._failed, polite=True))
 
-    def _made(self, result: tuple[Developer, dict[str, str]]) -> None:
-        self.developer, self.weights = result
+    def _made(self, result: Survey) -> None:
+        self.developer, self.weights, self.style_files = result
+        others = {name for name, now in self.weights.items() if self._last_weights.get(name, now) != now}
+        self._last_weights |= self.weights
+        if others:
+            self.restyled.emit(others)
         self.changed.emit()
 
     def _failed(self, why: str) -> None:
@@ -47,9 +68,11 @@ class Darkroom:
         self.changed.emit()
 
 
-def _fingerprints(developer: Developer) -> dict[str, str]:
-    from engine.styles import StyleError, style_names
+def _survey(developer: Developer) -> Survey:
+    return developer, _fingerprints(developer), [name for name in style_names() if name not in STYLES]
 
+
+def _fingerprints(developer: Developer) -> dict[str, str]:
     weights = {}
     for style in style_names():
         with suppress(StyleError):  # a damaged style fails the photos that use it, and not the window

@@ -9,12 +9,13 @@ from app.state.events import Event
 from app.state.history import History, Step
 from app.state.shoot import Shoot
 from app.state.view import View
-from app.state.wording import photo_count
+from app.state.wording import in_sentence, photo_count
 from engine.edit import REJECTED, T_RANGE, Edit
 
 SETTING_GROUPS = {
     "Exposure": ("t",),
     "Amount and style": ("amount", "style"),
+    "LUT": ("lut", "lut_strength"),
     "Denoise": ("denoise",),
     "Fusion": ("fusion",),
     "Warmth and tint": ("warmth", "tint"),
@@ -50,7 +51,7 @@ class Editor:
 
     def adjust(self, label: str, changes: Changes, gesture: Hashable = None) -> None:
         if entry := self._shoot.current:
-            self._change(label, {entry: changes}, gesture)
+            self.change(label, {entry: changes}, gesture)
 
     def nudge_t(self, by: float) -> None:
         if not (entry := self._shoot.current):
@@ -68,7 +69,7 @@ class Editor:
             )
 
     def rate(self, rating: int) -> None:
-        self._change(
+        self.change(
             "Reject" if rating == REJECTED else "Rating", {e: {"rating": rating} for e in self.targets}
         )
 
@@ -79,13 +80,13 @@ class Editor:
             self.rate(REJECTED)
 
     def unreject(self) -> None:
-        self._change("Keep", {entry: {"rating": 0} for entry in self.targets if entry.rejected})
+        self.change("Keep", {entry: {"rating": 0} for entry in self.targets if entry.rejected})
 
     def rotate(self, turns: int) -> None:
-        self._change("Rotate", {entry: _turned(entry.edit, turns) for entry in self.targets if entry.details})
+        self.change("Rotate", {entry: _turned(entry.edit, turns) for entry in self.targets if entry.details})
 
     def reset(self) -> None:
-        self._change("Reset", {entry: _all_but_rating(entry.unedited) for entry in self.targets})
+        self.change("Reset", {entry: _all_but_rating(entry.unedited) for entry in self.targets})
 
     def copy(self, groups: Iterable[str]) -> None:
         if (entry := self._shoot.current) and entry.details:
@@ -96,20 +97,21 @@ class Editor:
             self.announced.emit(f"Copied the settings of {entry.name}.")
 
     def paste(self) -> None:
-        self._change("Paste", dict.fromkeys(self._shoot.selection, self.clipboard))
+        self.change("Paste", dict.fromkeys(self._shoot.selection, self.clipboard))
         self.announced.emit(f"Pasted the settings to {photo_count(len(self._shoot.selected))}.")
 
     def undo(self) -> None:
         if self.history.past:
             self._revisit(self.history.undo())
-            self.announced.emit(f"Undone: {self.history.future[-1].label.lower()}.")
+            self.announced.emit(f"Undone: {in_sentence(self.history.future[-1].label)}.")
 
     def redo(self) -> None:
         if self.history.future:
             self._revisit(self.history.redo())
-            self.announced.emit(f"Redone: {self.history.past[-1].label.lower()}.")
+            self.announced.emit(f"Redone: {in_sentence(self.history.past[-1].label)}.")
 
-    def _change(self, label: str, wanted: dict[Entry, Changes], gesture: Hashable = None) -> None:
+    def change(self, label: str, wanted: dict[Entry, Changes], gesture: Hashable = None) -> None:
+        """One undo step, however many photos."""
         after = {
             entry: entry.changes | changes
             for entry, changes in wanted.items()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from app.state.wording import one_line
-from engine.edit import REJECTED, Edit
+from engine.edit import REJECTED, Edit, Lut
 from engine.saved.record import Basis
 
 if TYPE_CHECKING:
@@ -16,6 +16,23 @@ if TYPE_CHECKING:
     from engine.files.scan import Source
 
 Changes = dict[str, Any]  # fields of an Edit, by name
+Part = str | Lut  # what an edit names and does not hold: a style or a LUT
+
+
+@dataclass(frozen=True)
+class Lack:
+    """A part that this computer cannot use."""
+
+    part: Part
+    state: str  # such as "missing" or "damaged"
+    error: str  # what a render with it fails with
+
+    @property
+    def text(self) -> str:
+        what = f"style “{self.part}”" if isinstance(self.part, str) else f"LUT “{self.part.name}”"
+        return one_line(
+            f"the {what} is {'from a newer Flowlight' if self.state == 'too new' else self.state}"
+        )
 
 
 @dataclass(frozen=True)
@@ -44,6 +61,7 @@ class Entry:
     suggested_t: float | None = None
     failure: str = ""  # why it cannot be shown
     drift: str = ""  # why it no longer looks as it did when it was saved
+    lacks: tuple[Lack, ...] = ()
 
     @property
     def path(self) -> Path:
@@ -70,7 +88,17 @@ class Entry:
 
     @property
     def look(self) -> Edit:
-        """The part of the edit that changes the picture."""
+        """What is shown: the part of the edit that changes the picture, less a style or LUT that it lacks."""
+        look = self._whole_look
+        for lack in self.lacks:
+            if lack.part == look.style:
+                look = replace(look, style=Edit.style, amount=0.0)
+            elif lack.part == look.lut:
+                look = replace(look, lut=None)
+        return look
+
+    @property
+    def _whole_look(self) -> Edit:
         return self.edit if self.edit.rating is None else replace(self.edit, rating=None)
 
     @property
@@ -79,7 +107,7 @@ class Entry:
 
     @property
     def edited(self) -> bool:
-        return self.look != self.unedited
+        return self._whole_look != self.unedited
 
     def take_details(self, details: Details) -> None:
         self.details = details
@@ -87,8 +115,8 @@ class Entry:
         self.basis = details.basis if self.changes.keys() <= {"rating"} else Basis()
 
     def take_changes(self, changes: Changes) -> None:
-        before = self.look
+        before = self._whole_look
         self.edit = replace(self.details.opening if self.details else Edit(), **changes)
         self.changes = changes
-        if self.look != before:
+        if self._whole_look != before:
             self.basis, self.drift = Basis(), ""

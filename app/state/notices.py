@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from app.state.editor import Editor
-from app.state.entry import Entry
+from app.state.entry import Entry, Lack
 from app.state.events import Event, on_any
 from app.state.saver import Saver
 from app.state.shoot import Shoot
@@ -20,6 +21,7 @@ class Notice:
 class Notices:
     def __init__(self, shoot: Shoot, editor: Editor, saver: Saver) -> None:
         self.changed: Event[[]] = Event()
+        self.file_wanted: Event[[Lack]] = Event()
         self._shoot, self._editor, self._saver = shoot, editor, saver
         self._told = ""
         self._dismissed: set[str] = set()
@@ -46,10 +48,15 @@ class Notices:
                 f"{entry.name} is not the picture that the edit beside it was saved for. "
                 "That edit is kept, and the photo is shown without it."
             )
+        lacks = {_about(entry, lack): lack for lack in entry.lacks} if entry else {}
+        texts += lacks
         if entry and entry.drift:
             texts.append(f"{entry.name} may not look as it did when it was edited: {entry.drift}.")
         text = next((text for text in texts if text and text not in self._dismissed), None)
-        return Notice(text, {"Dismiss": lambda: self._dismiss(text)}) if text else None
+        if not text:
+            return None
+        mend = {"Add its file…": partial(self.file_wanted.emit, lacks[text])} if text in lacks else {}
+        return Notice(text, {**mend, "Dismiss": lambda: self._dismiss(text)})
 
     @property
     def _in_trouble(self) -> list[Entry]:
@@ -71,3 +78,10 @@ class Notices:
     def _dismiss(self, text: str) -> None:
         self._dismissed.add(text)
         self.changed.emit()
+
+
+def _about(entry: Entry, lack: Lack) -> str:
+    return (
+        f"{entry.name} is shown without part of its edit: {lack.text}. "
+        "The edit is kept. Add the file, or choose another."
+    )

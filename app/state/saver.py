@@ -52,7 +52,7 @@ class Saver:
     def take_overview(self, entry: Entry, overview: Overview) -> None:
         """Records what `auto` chose, and notices if that is not what it chose when the edit was saved."""
         edit, resolved = overview.edit, overview.resolved
-        if edit != entry.look:
+        if edit != entry.look or entry.lacks:
             return
         basis = Basis(
             round(resolved.t or 0.0, 3) if edit.t is None else None,

@@ -14,9 +14,11 @@ from app.state.editor import USUAL_GROUPS
 from app.state.events import on_any
 from app.state.exporter import FusionOrder
 from app.state.session import Session
-from app.window import dialogs, theme
+from app.state.wording import in_sentence
+from app.window import dialogs, look_files, theme
 from app.window.controls import plain_tip
 from app.window.export_dialog import ExportDialog
+from app.window.learn_dialog import LearnDialog
 from app.window.sets_dialog import SetsDialog
 from engine.edit import REJECTED
 from engine.fusion.stops import can_fuse
@@ -43,6 +45,7 @@ class Command:
 def make_actions(window: QMainWindow, session: Session) -> Actions:
     commands = _file_commands(window, session) | _photo_commands(session) | _edit_commands(window, session)
     commands |= _view_commands(window, session) | _fusion_commands(window, session)
+    commands |= _look_commands(window, session)
     actions = {name: _action(window, command) for name, command in commands.items()}
     history = session.editor.history
 
@@ -52,13 +55,16 @@ def make_actions(window: QMainWindow, session: Session) -> Actions:
             if command.checked:
                 actions[name].setChecked(command.checked())
         for name, steps in (("undo", history.past), ("redo", history.future)):
-            actions[name].setText(f"{name.capitalize()} {steps[-1].label.lower() if steps else ''}".strip())
+            actions[name].setText(
+                f"{name.capitalize()} {in_sentence(steps[-1].label) if steps else ''}".strip()
+            )
 
     for action in actions.values():
         action.triggered.connect(refresh)  # Qt flips a check mark itself, even if nothing has changed
     shoot = session.shoot
     on_any(refresh, shoot.reselected, shoot.updated, session.view.changed, session.editor.announced)
     on_any(refresh, session.exporter.changed, session.catalogue.changed, session.preferences.changed)
+    on_any(refresh, session.darkroom.changed, *(task.changed for task in session.tasks))
     refresh()
     return actions
 
@@ -136,6 +142,51 @@ def _fusion_commands(window: QMainWindow, session: Session) -> dict[str, Command
         ),
         "fuse_sets": Command(
             "Find and fuse brackets…", "Shift+H", lambda: SetsDialog(window, session).open(), can_write
+        ),
+    }
+
+
+def _look_commands(window: QMainWindow, session: Session) -> dict[str, Command]:
+    shoot, editor, styles = session.shoot, session.editor, session.styles
+
+    def is_whole() -> bool:
+        entry = shoot.current
+        return bool(entry and session.developments.current and not entry.failure and not entry.lacks)
+
+    return {
+        "learn": Command(
+            "Learn my style…",
+            "Ctrl+L",
+            lambda: LearnDialog(window, session).open(),
+            lambda: not session.learner.task.running,
+            icon="learn",
+        ),
+        "add_style": Command("Add a style file…", "", partial(look_files.add_style, window, session)),
+        "save_style": Command(
+            "Save this style's file…",
+            "",
+            lambda: look_files.save_style(window, session, styles.in_use),
+            lambda: styles.in_use,
+        ),
+        "show_styles": Command("Show the styles folder", "", partial(look_files.show_styles, session)),
+        "choose_lut": Command(
+            "Choose a LUT…",
+            "L",
+            lambda: look_files.choose_lut(window, session, editor.targets),
+            lambda: shoot.current,
+            icon="folder",
+        ),
+        "remove_lut": Command(
+            "Remove the LUT",
+            "",
+            lambda: session.luts.use(None, editor.targets),
+            lambda: any(entry.edit.lut for entry in editor.targets),
+        ),
+        "save_lut": Command(
+            "Save look as LUT…", "Shift+L", partial(look_files.save_lut, window, session), is_whole
+        ),
+        "match": Command(
+            "Match to this photo", "M", session.matcher.start, lambda: session.matcher.can_start
         ),
     }
 

@@ -186,6 +186,5 @@ class Grid(Browser):
 def describe(entry: Entry) -> str:
     taken = f"{entry.facts.taken:%Y-%m-%d %H:%M:%S}" if entry.facts and entry.facts.taken else ""
     marks = [word for word, applies in (("Edited", entry.edited), ("Rejected", entry.rejected)) if applies]
-    return "\n".join(
-        filter(None, (entry.name, taken, ", ".join(marks), entry.failure and sentence(entry.failure)))
-    )
+    troubles = map(sentence, filter(None, (entry.failure, *(lack.text for lack in entry.lacks))))
+    return "\n".join(filter(None, (entry.name, taken, ", ".join(marks), *troubles)))

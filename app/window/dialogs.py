@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 )
 
 from app.state.editor import SETTING_GROUPS, USUAL_GROUPS
-from app.state.exporter import Report
 from app.state.session import Session
+from app.state.wording import in_sentence
 from app.window.controls import STRETCH, Item, Label, button, column, described, row
 
 
@@ -62,7 +62,7 @@ def open_profile(parent: QWidget, session: Session) -> None:
 
 def choose_copy(parent: QWidget, session: Session) -> None:
     dialog = Dialog(parent, "Copy settings")
-    boxes = {name: described(QCheckBox(name), name, f"Copy {name.lower()}") for name in SETTING_GROUPS}
+    boxes = {name: described(QCheckBox(name), name, f"Copy {in_sentence(name)}") for name in SETTING_GROUPS}
     for name, box in boxes.items():
         box.setChecked(name in USUAL_GROUPS)
     hint = Label("Then select photos, and paste.", "muted")
@@ -83,14 +83,17 @@ def ask_name(parent: QWidget, title: str, then: Callable[[str], object]) -> None
     dialog.open()
 
 
-def show_report(parent: QWidget, report: Report) -> None:
-    dialog = Dialog(parent, "Export finished")
-    lines = described(
-        QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Problems", "What went wrong, by photo"
-    )
-    lines.setPlainText("\n".join(report.problems))
-    dialog.lay_out(Label(report.summary, "heading", wrap=True), lines, accept="Close", reject="").setFocus()
-    dialog.resize(560, 300)
+def line_list(name: str, tip: str, lines: Sequence[str]) -> QPlainTextEdit:
+    box = described(QPlainTextEdit(readOnly=True, tabChangesFocus=True), name, tip)
+    box.setPlainText("\n".join(lines))
+    return box
+
+
+def show_lines(parent: QWidget, title: str, summary: str, lines: Sequence[str]) -> None:
+    dialog = Dialog(parent, title)
+    boxes = [line_list("Problems", "What went wrong, by photo", lines)] if lines else []
+    dialog.lay_out(Label(summary, "heading", wrap=True), *boxes, accept="Close", reject="").setFocus()
+    dialog.resize(560, 300 if lines else 0)
     dialog.open()
 
 

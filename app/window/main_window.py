@@ -1,19 +1,23 @@
 """Lays the parts out, and takes drops."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QMainWindow, QStackedWidget, QWidget
 
+from app.state.dropping import take_drop
 from app.state.events import on_any
 from app.state.session import Session
+from app.window import look_files
 from app.window.actions import make_actions
 from app.window.bracket_strip import BracketStrip
 from app.window.browser import Filmstrip, Grid
 from app.window.canvas import Canvas
 from app.window.controls import column, holding, row
 from app.window.inside import InsideView
+from app.window.learnt_dialog import LearntDialog, show_failure
 from app.window.loop import QtLoop
 from app.window.menus import add_menus, add_photo_menu
 from app.window.notice_bar import NoticeBar
@@ -58,6 +62,9 @@ class MainWindow(QMainWindow):
         for field in self.findChildren(QLineEdit):
             field.setAcceptDrops(False)  # or a photo dropped there would be typed into it
 
+        session.learner.learnt.connect(lambda report: LearntDialog(self, session, report).open())
+        session.learner.failed.connect(partial(show_failure, self))
+        session.notices.file_wanted.connect(partial(look_files.supply, self, session))
         on_any(self._refresh, session.view.changed, session.shoot.moved, session.catalogue.changed)
         self._refresh()
 
@@ -71,7 +78,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if paths := _paths(event.mimeData()):
             _accept_as_copy(event)
-            self.session.catalogue.open(paths)
+            take_drop(self.session, paths)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         # Where \ needs AltGr, letting go of that first changes what the key is called.
@@ -81,6 +88,8 @@ class MainWindow(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow():
             self.session.view.set(original=False)  # the key's release will go elsewhere
+        elif event.type() == QEvent.Type.ActivationChange:
+            self.session.darkroom.refresh_styles()  # the user may be back from their folder
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:

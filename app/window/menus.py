@@ -20,12 +20,13 @@ MENUS = {
     "&Edit": "undo redo | copy copy_chosen paste reset | brighter darker auto picker"
     " | crop swap rotate_left rotate_right",
     "&Photo": "next previous first last | select_all select_one select_next select_previous"
-    " | rate_0 rate_1 rate_2 rate_3 rate_4 rate_5 | reject unreject | fuse fuse_sets",
+    " | rate_0 rate_1 rate_2 rate_3 rate_4 rate_5 | reject unreject | match | fuse fuse_sets",
+    "&Look": "learn add_style save_style show_styles | choose_lut remove_lut save_lut",
     "&View": "grid photo inside bracket | zoom zoom_in zoom_out | original side_by_side split"
     " divider_left divider_right | clipping | back full_screen | profile",
     "&Help": "keys",
 }
-PHOTO_MENU = "copy paste reset | rotate_left rotate_right | reject unreject | fuse | export"
+PHOTO_MENU = "copy paste match reset | rotate_left rotate_right | reject unreject | fuse | export"
 
 
 def add_menus(window: QMainWindow, session: Session, actions: Actions) -> None:

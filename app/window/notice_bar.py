@@ -10,6 +10,7 @@ ANSWER_TIPS = {
     "Save mine": "Save the edit on screen. A saved edit that cannot be read is kept under another name.",
     "Discard mine": "Go back to what is saved",
     "Try now": "Try to save again",
+    "Add its file…": "Choose the file of this style or LUT",
     "Dismiss": "Hide this notice",
 }
 

@@ -23,11 +23,13 @@ from app.window.controls import (
 )
 from app.window.exposure import ExposureControl
 from app.window.histogram import Histogram
+from app.window.look_rows import LutChoice, StyleChoice
 from app.window.setting import Setting, SettingRow, row_label
-from engine.edit import STYLES, Edit
+from engine.edit import Edit
 
 SETTINGS = (
     Setting("amount", "Amount", "How much of the automatic look is applied."),
+    Setting("lut_strength", "LUT strength", "How much of the LUT is applied.", caption="Strength"),
     Setting("denoise", "Denoise", "How much noise is removed. Auto follows the photo and its exposure."),
     Setting("fusion", "Fusion", "Opens shadows and deepens the sky, by fusing the photo's own bracket."),
     Setting("warmth", "Warmth", "From blue to amber.", colours=("#4f78b8", "#808080", "#c49a48")),
@@ -51,10 +53,7 @@ class Panel(QWidget):
         self.camera, self.settings = ElidedLabel(role="muted"), ElidedLabel()
         self.exposure = ExposureControl(session, actions["auto"])
         self.rows = rows = {setting.field: SettingRow(session, setting) for setting in SETTINGS}
-        self.look = Choice("Style", "Which look is applied", ((name.capitalize(), name) for name in STYLES))
-        self.look.activated.connect(
-            lambda: session.editor.adjust("Style", {"style": self.look.currentData()})
-        )
+        self.look, self.lut = StyleChoice(session), LutChoice(session)
         aspects = ((name, name) for name in (FREE, ORIGINAL, *ASPECTS))
         self.aspect = Choice("Aspect ratio", "The shape of the crop", aspects)
         self.aspect.activated.connect(lambda: session.cropper.set_aspect(self.aspect.currentData()))
@@ -65,7 +64,15 @@ class Panel(QWidget):
         self._controls = holding(
             column(
                 self.exposure,
-                _section("Look", [], _labelled("Style", self.look), rows["amount"], rows["denoise"]),
+                _section(
+                    "Look",
+                    [],
+                    _labelled("Style", self.look, tool_button(actions["learn"])),
+                    rows["amount"],
+                    _labelled("LUT", self.lut, tool_button(actions["choose_lut"])),
+                    rows["lut_strength"],
+                    rows["denoise"],
+                ),
                 _section("Tone", [], rows["fusion"], rows["highlights"], rows["shadows"], rows["contrast"]),
                 _section(
                     "Colour",
@@ -106,7 +113,7 @@ class Panel(QWidget):
         self.exposure.show_measures(suggested, overview.stops if overview else None)
         for control in self.rows.values():
             control.show_edit(edit, overview.resolved.denoise if overview else None)
-        self.look.choose(edit.style)
+        self.rows["lut_strength"].setEnabled(bool(edit.lut))
         self.aspect.choose(self._session.cropper.aspect)
         self.histogram.show_counts(overview.histogram if overview else None)
         facts = entry.facts if entry else None
@@ -122,5 +129,6 @@ def _section(title: str, tools: list[Item], *rows: Item) -> QLayout:
     return column(row(heading, STRETCH, *tools, spacing=2), *rows, spacing=0)
 
 
-def _labelled(text: str, control: QWidget) -> QLayout:
-    return row(row_label(text), 6, control, spacing=2, margins=(0, 1, 2, 2))
+def _labelled(text: str, control: QWidget, *tools: QWidget) -> QLayout:
+    margins = (0, 0, 0, 0) if tools else (0, 1, 2, 2)  # a tool button has room of its own around it
+    return row(row_label(text), 6, control, *tools, spacing=2, margins=margins)

@@ -1,4 +1,4 @@
-"""Holds the window open until the export has stopped and every edit is saved."""
+"""Holds the window open until background work has stopped and every edit is saved."""
 
 from collections.abc import Callable
 
@@ -26,6 +26,7 @@ class Quitting(QObject):
         on_any(
             self._leave_if_ready, session.saver.changed, session.exporter.changed, session.preferences.changed
         )
+        on_any(self._leave_if_ready, session.errands.changed, *(task.changed for task in session.tasks))
 
     def may_close(self) -> bool:
         if self._forced or self._is_ready():
@@ -34,6 +35,11 @@ class Quitting(QObject):
         if progress and not progress.cancel.is_set():
             detail = f"{progress.done:,} of {progress.total:,} are done. Those will be kept."
             self._ask("An export is running", detail, "Keep exporting", "Stop and quit", self.leave)
+        elif task := next(
+            (task for task in self._session.tasks if task.running and not task.cancelled), None
+        ):
+            title, detail = f"Flowlight is still {task.name}", "If you stop now, nothing of it is kept."
+            self._ask(title, detail, f"Keep {task.name}", "Stop and quit", self.leave)
         else:
             self.leave()
         return False
@@ -41,13 +47,18 @@ class Quitting(QObject):
     def leave(self) -> None:
         self._leaving = True
         self._session.exporter.cancel()
+        for task in self._session.tasks:
+            task.cancel()
         self._session.saver.flush()
         self._patience.start(0 if self._session.saver.undecided else PATIENCE)
         self._leave_if_ready()
 
     def _is_ready(self) -> bool:
         session = self._session
-        return not session.saver.unsaved and not session.exporter.progress and session.preferences.written
+        working = (
+            session.exporter.progress or session.errands.pending or any(t.running for t in session.tasks)
+        )
+        return not session.saver.unsaved and not working and session.preferences.written
 
     def _leave_if_ready(self) -> None:
         if self._leaving and self._is_ready():
@@ -73,7 +84,7 @@ class Quitting(QObject):
         else:
             self._ask(
                 "Still finishing",
-                "A drive is slow to answer. Your edits are saved.",
+                "Some work is slow to stop. Your edits are saved.",
                 "Stay",
                 "Quit now",
                 self._force,

@@ -23,6 +23,7 @@ class Setting:
     decimals: int = 0
     unit: str = ""
     colours: tuple[str, ...] = ()
+    caption: str = ""  # beside the slider, if the label is too long
 
     @property
     def steps(self) -> int:
@@ -84,7 +85,7 @@ class SettingRow(SettingControl):
     def __init__(self, session: Session, setting: Setting) -> None:
         super().__init__(session, setting)
         self.value.setFixedWidth(VALUE_WIDTH)
-        self.setLayout(row(row_label(setting.label), self.slider, self.value, spacing=2))
+        self.setLayout(row(row_label(setting.caption or setting.label), self.slider, self.value, spacing=2))
 
 
 def row_label(text: str) -> Label:

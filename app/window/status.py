@@ -1,4 +1,4 @@
-"""The bottom line: what has just happened, the export's progress, watching, saving, and the device."""
+"""The bottom line: what has just happened, progress, watching, saving, and the device."""
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from app.state.events import on_any
 from app.state.exporter import Report
+from app.state.matcher import Matched
 from app.state.session import Session
 from app.state.wording import time_left
 from app.window.controls import STRETCH, ElidedLabel, Label, button, described, holding, plain_tip, row
-from app.window.dialogs import show_report
+from app.window.dialogs import show_lines
+from app.window.task_bar import TaskBar
 
 
 class Status(QStatusBar):
@@ -29,15 +31,17 @@ class Status(QStatusBar):
         self.cancel = button("Cancel", "Stop the export", session.exporter.cancel, "link")
         self.reveal = button("Show folder", "Open the folder of the last export", self._reveal, "link")
         self.reveal.hide()
-        items = (self.bar, self.message, self.cancel, self.reveal, STRETCH)
+        self.learning, self.matching = TaskBar(session.learner.task), TaskBar(session.matcher.task)
+        items = (self.bar, self.message, self.cancel, self.reveal, STRETCH, self.matching, self.learning)
         notes = (self.saving, 8, self.watching, 8, self.device)
         self.addPermanentWidget(holding(row(*items, *notes, spacing=8, margins=(8, 0, 8, 0))), 1)
         on_any(self._refresh, session.exporter.changed, session.darkroom.changed, session.saver.changed)
         session.viewer.changed.connect(self._show_device)  # a render may have fallen back to the CPU
         session.exporter.finished.connect(self._finish)
         session.watcher.changed.connect(lambda: self.watching.setText(session.watcher.note))
-        session.watcher.announced.connect(self._say)
-        session.editor.announced.connect(self._say)
+        for speaker in (session.watcher, session.editor, session.errands, session.learner):
+            speaker.announced.connect(self._say)
+        session.matcher.finished.connect(self._finish_match)
         session.shoot.replaced.connect(lambda: self._say(""))
         self._refresh()
 
@@ -75,7 +79,12 @@ class Status(QStatusBar):
         self._say(report.summary)
         self.reveal.show()
         if report.problems:
-            show_report(self.window(), report)
+            show_lines(self.window(), "Export finished", report.summary, report.problems)
+
+    def _finish_match(self, matched: Matched) -> None:
+        self._say(matched.summary)
+        if matched.notes:
+            show_lines(self.window(), "Matching finished", matched.summary, matched.notes)
 
     def _reveal(self) -> None:
         if self._report:

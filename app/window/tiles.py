@@ -73,6 +73,7 @@ class Tiles(QStyledItemDelegate):
         right = [("edited", theme.ACCENT)] if entry.edited else []
         if (
             entry.failure
+            or entry.lacks
             or entry in self._session.saver.troubles
             or (entry.details and entry.details.problem)
         ):

@@ -1,11 +1,13 @@
 """Works the window as a person does: through its keys, its pointer and its pixels."""
 
+from unittest import mock
+
 import numpy as np
 from PIL import ExifTags, Image
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QPushButton
 
 from app.window.dialogs import Dialog
 
@@ -118,6 +120,30 @@ class Driver:
     def spot(self, slider, value):
         return QPoint(round(slider.x_of(value)), round(slider.track_y()))
 
+    def pick(self, choice, text):
+        """From a list, as with the pointer."""
+        choice.showPopup()
+        choice.view().setCurrentIndex(choice.model().index(choice.findText(text), 0))
+        QTest.keyClick(choice.view(), Qt.Key.Key_Return)
+        assert choice.currentText() == text
+        self.activate()
+
+    def with_file(self, path, act):
+        """Answers the file dialog that `act` opens."""
+        answer = mock.Mock(return_value=(str(path), ""))
+        with mock.patch.multiple(QFileDialog, getOpenFileName=answer, getSaveFileName=answer):
+            act()
+        answer.assert_called_once()
+        self.rest()
+
+    @property
+    def notice(self):
+        return self.window.notice.text.text() if self.window.notice.isVisible() else ""
+
+    def listed(self):
+        """The lines in the dialog's list."""
+        return self.dialog().findChild(QPlainTextEdit).toPlainText().splitlines()
+
     def dialog(self):
         self.until(self.dialogs)
         self.activate(dialog := self.dialogs()[-1])
@@ -152,6 +178,8 @@ class Driver:
         if self._alive:
             self._alive = False
             self.session.exporter.cancel()
+            for task in self.session.tasks:
+                task.cancel()
             self.session.workers.stop()
             self.until(lambda: not self.session.workers.busy)
             self.window.hide()

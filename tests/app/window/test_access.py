@@ -32,7 +32,9 @@ def controls_of(window):
     ]
 
 
-@pytest.mark.parametrize("keys", [None, "E", "G", "B", "Ctrl+E", "Ctrl+Shift+C", "Shift+B", "Shift+H"])
+@pytest.mark.parametrize(
+    "keys", [None, "E", "G", "B", "Ctrl+E", "Ctrl+Shift+C", "Shift+B", "Shift+H", "Ctrl+L"]
+)
 def test_every_control_has_a_name_and_a_tooltip_and_is_reached_by_tab(user, shoot, keys):
     if keys:
         user.drop(shoot)

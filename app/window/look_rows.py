@@ -1,0 +1,79 @@
+"""The panel's Style and LUT lists."""
+
+from typing import TypeVar
+
+from PySide6.QtWidgets import QComboBox
+
+from app.state.entry import Part
+from app.state.events import on_any
+from app.state.session import Session
+from app.state.wording import one_line
+from app.window import theme
+from app.window.controls import Choice
+from engine.edit import STYLES, Edit, Lut
+
+Value = TypeVar("Value", bound=Part | None)
+
+
+class _PartChoice(Choice):
+    """A list of names of any length, which marks the one that the photo lacks."""
+
+    def __init__(self, session: Session, name: str, tip: str) -> None:
+        super().__init__(name, tip)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._session = session
+        self._listed: list[tuple[object, str]] = []
+
+    @property
+    def _edit(self) -> Edit:
+        entry = self._session.shoot.current
+        return entry.edit if entry else Edit()
+
+    def _list(self, names: dict[Value, str], chosen: Value) -> None:
+        entry = self._session.shoot.current
+        lacks: dict[object, str] = {lack.part: lack.state for lack in entry.lacks} if entry else {}
+        listed: list[tuple[object, str]] = [
+            (value, f"{name} ({lacks[value]})" if value in lacks else name) for value, name in names.items()
+        ]
+        if listed != self._listed:
+            self._listed = listed
+            self.clear()
+            for index, (value, text) in enumerate(listed):
+                self.addItem(one_line(text), value)
+                if value in lacks:
+                    self.setItemIcon(index, theme.icon("clipping", theme.ALERT, theme.ALERT))
+        self.setCurrentIndex(list(names).index(chosen))
+
+
+class StyleChoice(_PartChoice):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Style", "Which look is applied")
+        self.activated.connect(lambda: session.editor.adjust("Style", {"style": self.currentData()}))
+        on_any(self._refresh, session.shoot.moved, session.shoot.updated, session.darkroom.changed)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        names = (*STYLES, *self._session.styles.own, self._edit.style)
+        self._list({name: name.capitalize() if name in STYLES else name for name in names}, self._edit.style)
+
+
+class LutChoice(_PartChoice):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "LUT", "A .cube file that is applied last, to the finished picture")
+        self.activated.connect(self._use)
+        on_any(self._refresh, session.shoot.moved, session.shoot.updated, session.luts.changed)
+        self._refresh()
+
+    def _use(self) -> None:
+        if entry := self._session.shoot.current:
+            self._session.luts.use(self.currentData(), [entry])
+            self._refresh()
+
+    def _refresh(self) -> None:
+        luts = sorted(filter(None, (*self._session.luts.known, self._edit.lut)), key=_by_name)
+        names: dict[Lut | None, str] = {None: "None"}
+        self._list(names | {lut: lut.name for lut in luts}, self._edit.lut)
+
+
+def _by_name(lut: Lut) -> str:
+    return lut.name.casefold()
