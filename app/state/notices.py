@@ -81,7 +81,4 @@ class Notices:
 
 
 def _about(entry: Entry, lack: Lack) -> str:
-    return (
-        f"{entry.name} is shown without part of its edit: {lack.text}. "
-        "The edit is kept. Add the file, or choose another."
-    )
+    return f"{entry.name}: {lack.text}. The edit is kept, and the photo is shown without that part."

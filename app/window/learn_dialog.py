@@ -17,6 +17,7 @@ from app.window.controls import Label, button, described, row
 from app.window.dialogs import Dialog
 from engine.styles import LONGEST_NAME
 
+WIDTH = 560
 HINT = (
     "Give about 20 originals and your finished exports of them, with the same names and uncropped. "
     "The more they vary in light and subject, the better. You can go on working while Flowlight learns."
@@ -74,7 +75,9 @@ class LearnDialog(Dialog):
         form.addRow(Label(), self.prospect)
         heading = Label("Learn my style", "heading")
         self.confirm = self.lay_out(heading, Label(HINT, "muted", wrap=True), 4, form, accept="Learn")
-        self.setMinimumWidth(560)
+        self.confirm.setEnabled(False)
+        self.setMinimumWidth(WIDTH)
+        self.resize(WIDTH, self.heightForWidth(WIDTH))
         self.before.setFocus()
 
         for signal in (self.before.textChanged, self.after.textChanged, self.name.textChanged):
@@ -91,8 +94,10 @@ class LearnDialog(Dialog):
     def _check(self) -> None:
         taken = map(str.casefold, self._session.darkroom.style_files)
         self.replace.setEnabled(self.name.text().strip().casefold() in taken)
-        self.confirm.setEnabled(False)
-        self._to_check = self._lesson()
+        self._to_check = lesson = self._lesson()
+        # Otherwise it waits for the check, so that Enter works straight after a keystroke.
+        if not (lesson.before and lesson.after and lesson.name):
+            self.confirm.setEnabled(False)
         self._checker.wake()
 
     def _jobs(self) -> Iterator[Job[Any]]:

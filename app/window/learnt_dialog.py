@@ -15,6 +15,8 @@ from engine.learning.errors import LearningError
 from engine.learning.report import Report
 
 PICTURE = QSize(270, 180)
+CAPTION, GAP = 24, 4
+ROW = PICTURE.height() + CAPTION + 2 * GAP
 COLUMNS = ("As shot", "In the style", "Your export")
 
 
@@ -26,11 +28,11 @@ class LearntDialog(Dialog):
         self.summary = Label(report.summary + spare, wrap=True)
         hint = "These pairs were not learnt from. ΔE2000 is a difference in colour: 1 can only just be seen."
         body: list[Item] = [Label(f"“{report.name}” is in the Style list", "heading"), self.summary]
-        body += [Label(hint, "muted", wrap=True), self._trials(report)]
+        body += [Label(hint, "muted", wrap=True), trials := self._trials(report)]
         self.left_out = line_list("Left out", "The files that were not used, and why", [])
         if report.left_out:
             self.left_out.setPlainText("\n".join(left_out_lines(report.left_out)))
-            self.left_out.setFixedHeight(min(len(report.left_out), 4) * self.fontMetrics().lineSpacing() + 16)
+            self.left_out.setFixedHeight(min(len(report.left_out), 4) * self.fontMetrics().lineSpacing() + 12)
             body += [Label(f"Left out: {len(report.left_out):,}", "heading"), self.left_out]
         save = button(
             "Save its file…",
@@ -44,12 +46,13 @@ class LearntDialog(Dialog):
             apply.clicked.connect(lambda: session.styles.apply(report.name, targets))
         # It opens unasked, perhaps amid typing, so Enter only closes it.
         self.lay_out(*body, accept="Close", reject="", others=others).setFocus()
-        tall = 260 + len(report.trials) * (PICTURE.height() + 40) + 80 * bool(report.left_out)
-        self.resize(3 * PICTURE.width() + 70, min(tall, parent.height() - 60))
+        width = self.minimumSizeHint().width()
+        beyond = len(report.trials) * ROW - max(trials.sizeHint().height(), ROW)  # what Qt would scroll
+        self.resize(width, min(self.heightForWidth(width) + beyond, parent.height() - 60))
 
     def _trials(self, report: Report) -> QScrollArea:
         grid = QGridLayout()
-        grid.setSpacing(4)
+        grid.setSpacing(GAP)
         grid.setContentsMargins(0, 0, 0, 0)
         for number, trial in enumerate(report.trials):
             name = one_line(trial.original.name)
@@ -57,15 +60,16 @@ class LearntDialog(Dialog):
             figures = f"ΔE2000 {trial.distance_before:.1f}", f"ΔE2000 {trial.distance_after:.1f}", name
             for place, (title, pixels, figure) in enumerate(zip(COLUMNS, pictures, figures, strict=True)):
                 caption = ElidedLabel(f"{title}  ·  {figure}", "muted")
-                caption.setFixedSize(PICTURE.width(), 24)
+                caption.setFixedSize(PICTURE.width(), CAPTION)
                 caption.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
                 grid.addWidget(self._picture(pixels, f"{name}, {title.lower()}"), 2 * number, place)
                 grid.addWidget(caption, 2 * number + 1, place)
+        grid.setColumnStretch(len(COLUMNS), 1)
         grid.setRowStretch(2 * len(report.trials), 1)
         scroller = described(QScrollArea(widgetResizable=True), "Pairs set aside", ", ".join(COLUMNS))
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setMinimumWidth(3 * PICTURE.width() + 24)
+        scroller.setMinimumSize(3 * (PICTURE.width() + GAP) + 10, ROW)
         scroller.setWidget(holding(grid))
         return scroller
 

@@ -2,7 +2,9 @@
 
 from typing import TypeVar
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox
 
 from app.state.entry import Part
 from app.state.events import on_any
@@ -12,6 +14,7 @@ from app.window import theme
 from app.window.controls import Choice
 from engine.edit import STYLES, Edit, Lut
 
+WIDEST_LIST = 480
 Value = TypeVar("Value", bound=Part | None)
 
 
@@ -23,6 +26,23 @@ class _PartChoice(Choice):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._session = session
         self._listed: list[tuple[object, str]] = []
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, WIDEST_LIST))
+        super().showPopup()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long name off in mid-letter."""
+        self.initStyleOption(option := QStyleOptionComboBox())
+        box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(box, option, field, self).width()
+        room -= 0 if option.currentIcon.isNull() else self.iconSize().width() + 6
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, room
+        )
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(box, option, painter, self)
+            self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
     @property
     def _edit(self) -> Edit:

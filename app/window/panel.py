@@ -69,9 +69,9 @@ class Panel(QWidget):
                     [],
                     _labelled("Style", self.look, tool_button(actions["learn"])),
                     rows["amount"],
+                    rows["denoise"],
                     _labelled("LUT", self.lut, tool_button(actions["choose_lut"])),
                     rows["lut_strength"],
-                    rows["denoise"],
                 ),
                 _section("Tone", [], rows["fusion"], rows["highlights"], rows["shadows"], rows["contrast"]),
                 _section(
@@ -89,7 +89,7 @@ class Panel(QWidget):
                 margins=(14, 4, 12, 0),
             )
         )
-        scroller = QScrollArea(widgetResizable=True)
+        self._scroller = scroller = QScrollArea(widgetResizable=True)
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -103,7 +103,13 @@ class Panel(QWidget):
 
         shoot = session.shoot
         on_any(self._refresh, shoot.moved, shoot.updated, session.measures.changed, session.cropper.changed)
+        actions["crop"].toggled.connect(self._reveal_frame)
         self._refresh()
+
+    def _reveal_frame(self, cropping: bool) -> None:
+        """On a short screen, the crop tool's sliders lie below the fold."""
+        if cropping:
+            self._scroller.ensureWidgetVisible(self.rows["perspective"], 0, 0)
 
     def _refresh(self) -> None:
         entry, overview = self._session.shoot.current, self._session.measures.overview

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QPlainTextEdit
 
-from app.state import export_choices, exporter
+from app.state import export_choices, reading
 from engine.export.options import ExportOptions
 from engine.saved.places import sidecar_of
 
@@ -15,9 +15,9 @@ from engine.saved.places import sidecar_of
 @pytest.fixture
 def gate(monkeypatch):
     """Holds every export but the first photo's."""
-    gate, edit_for = threading.Event(), exporter._edit_for
+    gate, edit_for = threading.Event(), reading.checked_edit
     monkeypatch.setattr(
-        exporter, "_edit_for", lambda entry: (entry.name == "0.jpg" or gate.wait()) and edit_for(entry)
+        reading, "checked_edit", lambda entry: (entry.name == "0.jpg" or gate.wait()) and edit_for(entry)
     )
     yield gate
     gate.set()

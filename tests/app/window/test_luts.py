@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from engine.edit import Edit
+from engine.luts import grading
 from engine.luts.cube import UNIT, Table
 from engine.luts.reading import read_cube
 from engine.luts.writing import encode_cube
@@ -65,10 +66,7 @@ def test_a_saved_look_gives_the_picture_and_replaces_no_other_file(user, tmp_pat
     assert negative.read_bytes() == before and "R&D (2).cube" in user.notice
 
 
-@pytest.mark.parametrize("state", ["missing", "damaged"])
-def test_a_photo_without_its_lut_says_so_and_gets_it_back(launch, tmp_path, negative, state):
-    from engine.luts import grading
-
+def test_a_photo_without_its_lut_says_so_and_gets_it_back(launch, tmp_path, negative):
     user, photo = launch(), write_photo(tmp_path / "a.jpg")
     user.drop(photo)
     plain = user.screen()
@@ -77,14 +75,17 @@ def test_a_photo_without_its_lut_says_so_and_gets_it_back(launch, tmp_path, nega
     edit = user.edit
     user.kill()
     [copy] = luts_folder().iterdir()
-    copy.unlink() if state == "missing" else copy.write_text("LUT_3D_SIZE 2\n")
+    copy.unlink()
     for cache in (grading._changes, grading._scaled):  # as in a new process
         cache.cache_clear()
 
     user = launch()
     user.drop(photo)
-    assert f"LUT “{negative.name}” is {state}" in user.notice and np.array_equal(user.screen(), plain)
+    assert f"LUT “{negative.name}” is missing" in user.notice and np.array_equal(user.screen(), plain)
     assert not user.window.commands["save_lut"].isEnabled()
+    copy.write_text("LUT_3D_SIZE 2\n")
+    user.session.darkroom.refresh_styles()  # as on coming back to the window
+    user.until(lambda: "is damaged" in user.notice)
     renamed = negative.rename(tmp_path / "renamed.cube")
     user.with_file(renamed, lambda: user.click_button(user.window.notice, "Add its file…"))
     assert user.edit == edit and not user.notice and not user.session.editor.history.past
