@@ -10,7 +10,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_NICER = 8
+_NICER = 5
 
 
 def core_count() -> int:

@@ -2,8 +2,12 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+
+from engine.render.look import add_table, flat_table, lattice
+from engine.render.ops import NUMPY
 
 UNIT = np.array([[0.0] * 3, [1.0] * 3])
 _VIDEO_BLACK, _VIDEO_SPAN = 64 / 1023, 876 / 1023
@@ -17,21 +21,15 @@ class Table:
     def apply(self, colours: np.ndarray) -> np.ndarray:
         """On (..., 3). A colour outside the domain is taken for the nearest one inside."""
         side, (low, high) = len(self.values), self.domain
-        places = ((colours - low) / (high - low)).clip(0, 1) * (side - 1)
-        cells = np.minimum(places.astype(int), side - 2)
-        shares = places - cells
+        inside = np.moveaxis(((colours - low) / (high - low)).clip(0, 1), -1, 0)
         if self.values.ndim == 2:
-            below, above = (self.values[cells + step, np.arange(3)] for step in (0, 1))
-            return below + shares * (above - below)
-        # Tetrahedral: cross the cell one axis at a time, that with the largest share first.
-        rows, strides = self.values.reshape(-1, 3), side ** np.arange(3)
-        axes = np.argsort(-shares, -1)
-        shares, corner = np.take_along_axis(shares, axes, -1), cells @ strides
-        result = rows[corner]
-        for turn in range(3):
-            before, corner = corner, corner + strides[axes[..., turn]]
-            result = result + shares[..., turn, None] * (rows[corner] - rows[before])
-        return result
+            steps = np.linspace(0, 1, side)
+            return np.stack([np.interp(inside[c], steps, self.values[:, c]) for c in range(3)], -1)
+        return np.stack(add_table(NUMPY, inside, self._changes, float(side)), -1)
+
+    @cached_property
+    def _changes(self) -> np.ndarray:
+        return flat_table(self.values - lattice(len(self.values)))
 
 
 @dataclass(frozen=True, eq=False)

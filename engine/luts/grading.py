@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.edit import Edit, Lut
 from engine.luts.cube import UNIT, Cube, Table
-from engine.luts.errors import MissingLutError
+from engine.luts.errors import LutError, MissingLutError
 from engine.luts.reading import read_cube
 from engine.render.look import lattice
 
@@ -48,7 +48,11 @@ def _scaled(lut: Lut, strength: float) -> np.ndarray:
 def _changes(lut: Lut) -> np.ndarray:
     if not os.path.exists(lut.file):  # noqa: PTH110 (never raises)
         raise MissingLutError(f"its LUT, {lut.name}, is not on this computer; choose that file again")
-    if (cube := read_cube(lut.file)).digest != lut.digest:
+    try:
+        cube = read_cube(lut.file)
+    except LutError as error:  # which names the copy, by its digest
+        raise MissingLutError(f"its LUT, {lut.name}, is damaged; choose that file again") from error
+    if cube.digest != lut.digest:
         raise MissingLutError(f"its LUT, {lut.name}, has been changed; choose that file again")
     values = cube.tables[0].values if cube.is_plain else _resampled(cube)
     return values - lattice(len(values))
