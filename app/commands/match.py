@@ -20,7 +20,7 @@ from engine.saved.store import ConflictError, save_edit
 if TYPE_CHECKING:
     from engine.developer import Developer
     from engine.files.scan import Source
-    from engine.matching import Match, Reference
+    from engine.matching.reference import Match, Reference
 
 _FAILURES = (PhotoError, SavedEditError, ConflictError)
 
@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     from engine.developer import Developer
     from engine.files.read import read_photo
     from engine.files.scan import starting_edit
-    from engine.matching import Reference
+    from engine.matching.reference import Reference
 
     developer, failed = Developer(args.device), 0
     with quiet_decoders():

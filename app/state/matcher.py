@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from engine.developer import Developer
     from engine.development import Development
     from engine.edit import Edit
-    from engine.matching import Match
+    from engine.matching.reference import Match
 
 Frame = tuple[Entry, "Development | None"]  # a copy of the entry, and its photo if that is open
 
@@ -86,7 +86,7 @@ def _settings(entry: Entry) -> Changes:
 def _match_all(
     developer: Developer, frames: list[Frame], tell: Tell, cancel: threading.Event
 ) -> list[Match | str]:
-    from engine.matching import Reference
+    from engine.matching.reference import Reference
 
     def opened(entry: Entry, development: Development | None) -> tuple[Development, Edit]:
         edit = reading.checked_edit(entry)

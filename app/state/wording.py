@@ -10,7 +10,7 @@ from engine.files.errors import reason
 
 if TYPE_CHECKING:
     from engine.files.facts import Facts
-    from engine.matching import Match
+    from engine.matching.reference import Match
 
 # Controls, line breaks, the marks that reverse the reading order, and bytes that were not UTF-8.
 _UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -10,7 +10,7 @@ from skimage.color import deltaE_ciede2000, rgb2lab
 
 from engine.edit import Edit
 from engine.files.colour import linear_to_srgb, srgb_to_linear
-from engine.matching import Reference
+from engine.matching.reference import Reference
 from engine.photo import Photo
 from tests.engine.pictures import as_raw, darkened, portrait
 

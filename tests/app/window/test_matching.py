@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.edit import Edit
-from engine.matching import Match, Reference
+from engine.matching.reference import Match, Reference
 from engine.saved.lookup import saved_edit
 from tests.app.window.driver import scene, write_photo
 

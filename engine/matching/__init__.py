@@ -1,0 +1,1 @@
+"""Bringing photos into line with a reference. `reference.Reference` is the way in."""
