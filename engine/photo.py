@@ -18,9 +18,12 @@ class Encoding:
     scene_linear: bool = False  # RAW and HDR: light may exceed 1, and takes the film curve after t's gain
 
     @cached_property
-    def fine_curve(self) -> np.ndarray:
+    def decoding(self) -> tuple[np.ndarray | None, np.ndarray]:
+        """The curve at FINE_POINTS, and the flat matrix. A straight curve, as a RAW's is, joins the matrix."""
+        if np.allclose(self.curve, np.linspace(0, self.curve[-1], CURVE_POINTS), rtol=1e-6, atol=0):
+            return None, self.curve[-1] * self.matrix.ravel()
         places = np.linspace(0, CURVE_POINTS - 1, FINE_POINTS)
-        return np.interp(places, np.arange(CURVE_POINTS), self.curve).astype(np.float32)
+        return np.interp(places, np.arange(CURVE_POINTS), self.curve).astype(np.float32), self.matrix.ravel()
 
 
 @dataclass(frozen=True, eq=False)

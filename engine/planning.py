@@ -51,10 +51,11 @@ def make_plan(
         look = analysis.look(edit.style)
         maps[4:] = edit.amount * np.concatenate(look.lifts[-1], 1)[0]
         table = table + edit.amount * look.changes
+    curve, matrix = encoding.decoding if encoding else (None, _UNUSED)
     grade = grade_of(edit)
     tables = Tables(
-        curve=encoding.fine_curve if encoding else _UNUSED,
-        matrix=encoding.matrix if encoding else _UNUSED,
+        curve=_UNUSED if curve is None else curve,
+        matrix=matrix,
         denoise=edit.denoise,
         # What white balance does to a grey, in working colour.
         balance=white_balance(edit).sum(1).clip(1e-3) ** (1 / (2 if scene_linear else 2.2)),
@@ -68,16 +69,16 @@ def make_plan(
         output_matrix=space.matrix if space else _UNUSED,
         output_gamma=space.gamma if space and space.gamma else _UNUSED,
     )
-    plain_gamma, fused = bool(space and space.gamma), fusion is not None
     variant = Variant(
-        encoding is not None,
-        scene_linear,
-        space is not None,
-        plain_gamma,
-        bits,
-        fused,
-        grade is not None,
-        lit,
+        profiled=encoding is not None,
+        scene_linear=scene_linear,
+        converted=space is not None,
+        plain_gamma=bool(space and space.gamma),
+        bits=bits,
+        fused=fusion is not None,
+        graded=grade is not None,
+        straight=curve is None,
+        lit=lit,
     )
     maps = maps if fusion is None else np.concatenate([maps, fusion])
     return Plan(variant, Tables(*map(_flat, tables)), maps.astype(np.float32, copy=False))

@@ -17,8 +17,11 @@ def working_colour(pixels: Array, encoding: Encoding | None) -> Array:
     stored = as_planes(pixels)
     if encoding is None:
         return stored
-    curve, matrix = beside(stored, encoding.fine_curve), encoding.matrix.ravel().tolist()
-    colour = to_working(ops_for(stored), list(stored.swapaxes(0, 1)), curve, matrix, encoding.scene_linear)
+    curve, matrix = encoding.decoding
+    curve = None if curve is None else beside(stored, curve)
+    colour = to_working(
+        ops_for(stored), list(stored.swapaxes(0, 1)), curve, matrix.tolist(), encoding.scene_linear
+    )
     return library_of(stored).stack(colour, 1)
 
 

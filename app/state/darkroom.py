@@ -53,7 +53,8 @@ class Darkroom:
     def _started(self, result: Survey) -> None:
         self._made(result)
         self._lane.wake()
-        self._workers.run(Job(result[0].warm_up, lambda _: None, self._failed, polite=True))
+        # A fault is reported by the first photo that meets it.
+        self._workers.run(Job(result[0].warm_up, lambda _: None, lambda _: None, polite=True))
 
     def _made(self, result: Survey) -> None:
         self.developer, self.weights, self.style_files = result

@@ -19,7 +19,7 @@ from engine.edit import Edit
 if TYPE_CHECKING:
     from engine.inside import Inside
 
-REST = 0.08  # seconds between overviews while a slider moves, since each takes time from the photo
+REST = 0.15  # seconds between overviews while a slider moves, since each takes time from the photo
 
 
 class Measures:

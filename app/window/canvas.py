@@ -15,7 +15,7 @@ from app.state.viewport import Placement, Point
 from app.window import theme
 from app.window.canvas_tools import ARROWS, Browse, CanvasTool, Pick
 from app.window.captions import paint_badge, paint_message
-from app.window.controls import described, to_image
+from app.window.controls import as_image, described, to_image
 from app.window.crop_tool import CropTool
 
 MARGIN = 10
@@ -149,7 +149,7 @@ class Canvas(QWidget):
         across, down = whole.width() / rendered.size[0], whole.height() / rendered.size[1]
         x, y, width, height = rendered.region
         if side not in self._images or self._images[side][0] is not picture:
-            self._images[side] = picture, to_image(picture.pixels)
+            self._images[side] = picture, as_image(picture.pixels)  # the picture keeps its pixels alive
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, placement.size != rendered.size)
         target = QRectF(whole.x() + x * across, whole.y() + y * down, width * across, height * down)
         painter.drawImage(target, self._images[side][1])

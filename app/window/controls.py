@@ -149,6 +149,10 @@ def holding(layout: QLayout, name: str = "") -> QWidget:
 def to_image(pixels: np.ndarray) -> QImage:
     """A copy that owns its memory, in the format that Qt draws fastest."""
     pixels = np.ascontiguousarray(pixels)
+    return as_image(pixels).convertToFormat(QImage.Format.Format_RGB32)
+
+
+def as_image(pixels: np.ndarray) -> QImage:
+    """No copy, for what is drawn about once. The pixels must be contiguous, and outlive it."""
     height, width, _ = pixels.shape
-    image = QImage(pixels.data, width, height, width * 3, QImage.Format.Format_RGB888)
-    return image.convertToFormat(QImage.Format.Format_RGB32)
+    return QImage(pixels.data, width, height, width * 3, QImage.Format.Format_RGB888)

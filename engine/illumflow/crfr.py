@@ -10,7 +10,9 @@ from engine.networks.precision import fast_precision
 
 def local_level(picture: Tensor) -> Tensor:
     """A smooth illumination, (B, 1, H, W), that a tile can work out without seeing the whole photo."""
-    coarse = F.avg_pool2d(picture, STRIDE).amax(1, keepdim=True).clamp_min(0)
+    means = torch.eye(3, device=picture.device)[..., None, None].expand(3, 3, STRIDE, STRIDE) / STRIDE**2
+    coarse = F.conv2d(picture, means, stride=STRIDE)  # several times quicker than pooling, on a CPU
+    coarse = coarse.amax(1, keepdim=True).clamp_min(0)
     coarse = F.avg_pool2d(coarse, 3, 1, 1, count_include_pad=False)
     return F.interpolate(coarse, scale_factor=STRIDE, mode="bilinear") + 0.03
 
@@ -44,11 +46,13 @@ class CRFR(nn.Module):
         # The level goes in too: how dark a place is says how much noise and rounding to expect.
         x = torch.cat([4 * (picture / level - 0.7), 0.5 * level.log() + 0.7], 1)
         with fast_precision(picture.device):
-            velocity = self._unet(F.pixel_unshuffle(x, 2), torch.stack([t, d], 1))
+            velocity = self._unet(x, torch.stack([t, d], 1))
         return F.pixel_shuffle(velocity, 2) * (0.25 * level)
 
     def _unet(self, x: Tensor, times: Tensor) -> Tensor:
-        x = self.stem(x.contiguous(memory_format=torch.channels_last))
+        # The stem works on 2x2 cells. Spreading its weights over them saves gathering the picture into them.
+        x = x.contiguous(memory_format=torch.channels_last)
+        x = F.conv2d(x, F.pixel_shuffle(self.stem.weight, 2), self.stem.bias, stride=2, padding=2)
         fine = x + self.encode_fine(x.relu()) if self.encode_fine else x
         x = self.to_middle(fine) + self.time(times)[..., None, None]
         middle = x + self.encode_middle(x.relu())

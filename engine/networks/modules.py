@@ -55,7 +55,7 @@ class Denoise(nn.Module):
 
     def forward(self, pictures: Tensor, in_colour: Tensor) -> tuple[Tensor, ...]:
         noise = self.crfr.noise(pictures)
-        noise = noise.mean(1, keepdim=True) * (1 - in_colour) + noise * in_colour
+        noise = sum(noise.split(1, 1)) * ((1 - in_colour) / 3) + noise * in_colour
         return (noise.minimum(pictures.relu()),)  # a pixel left below black would darken as t rises
 
 

@@ -36,8 +36,12 @@ def follow_curve(ops: Ops, curve: Value, value: Value) -> Value:
     return ops.fetch(curve, ops.whole(ops.clamp(value, 0.0, 1.0) * (FINE_POINTS - 1) + 0.5))
 
 
-def to_working(ops: Ops, stored: Colour, curve: Value, matrix: Value, scene_linear: bool) -> list[Value]:
-    linear = transform(matrix, ops.keep([follow_curve(ops, curve, value) for value in stored]))
+def to_working(
+    ops: Ops, stored: Colour, curve: Value | None, matrix: Value, scene_linear: bool
+) -> list[Value]:
+    linear = transform(
+        matrix, stored if curve is None else ops.keep([follow_curve(ops, curve, v) for v in stored])
+    )
     if scene_linear:
         return [mirrored(ops, ops.sqrt(ops.absolute(value)), value) for value in linear]
     return [encode_srgb(ops, value) for value in linear]

@@ -15,7 +15,8 @@ def shade(
 ) -> list[Value]:
     """From stored values in 0..1 to output values, not yet clamped."""
     if variant.profiled:
-        colour = to_working(ops, colour, tables.curve, tables.matrix, variant.scene_linear)
+        curve = None if variant.straight else tables.curve
+        colour = to_working(ops, colour, curve, tables.matrix, variant.scene_linear)
     if noise is not None:
         strength = tables.denoise[0] / NOISE_SCALE
         colour = [value - strength * grain for value, grain in zip(colour, noise, strict=True)]

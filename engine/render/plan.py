@@ -37,6 +37,7 @@ class Variant(NamedTuple):
     bits: int
     fused: bool = False  # one-photo fusion's maps follow the others
     graded: bool = False  # there is a user's LUT
+    straight: bool = False  # the source's curve is, so its slope is in the matrix
     lit: bool = True  # the light moves at all
 
     @property

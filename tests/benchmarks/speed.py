@@ -1,6 +1,6 @@
 """Times Flowlight beside its peers, on the same files, start-up included. `make bench` runs it.
 
-Keep the machine quiet meanwhile. A time is the median of three runs, unless the first takes over a minute.
+Keep the machine quiet meanwhile. A time is the median of three runs, unless the first takes over 30 s.
 """
 
 import argparse
@@ -22,8 +22,9 @@ from engine.photo import Photo
 from tests.benchmarks import peers
 from tests.benchmarks.photos import KINDS, bracket, linked, photo, picture
 from tests.benchmarks.stopwatch import run_timed
+from tests.support.dng import write_picture_as_dng
 
-RUNS, LONG_RUN = 3, 60
+RUNS, LONG_RUN = 3, 30
 BOTH = {"darktable": peers.darktable, "RawTherapee": peers.rawtherapee}
 RIVALS = {
     "noisy": {"RawTherapee": peers.rawtherapee_denoising},  # darktable's command line applies none unasked
@@ -59,6 +60,11 @@ def single(home, _):
     for kind in ("jpeg", "raw"):
         folder(kind, home, 1)
 
+    def uncached(shoot, out):
+        return ["env", f"XDG_CACHE_HOME={tempfile.mkdtemp(dir=home)}", *peers.flowlight(shoot, out)]
+
+    race("jpeg, first run ever", {"Flowlight": uncached}, photo("jpeg", home), 1, home)
+
 
 def fuse(home, copies):
     sets = [bracket(home, number) for number in range(max(copies // 3, 1))]
@@ -93,7 +99,12 @@ def memory(home, _):
     folder("200mp", home, 1, {})
     for copies in (100, 1000):
         folder("1mp", home, copies, {})
-    race("fuse nine", {"Flowlight": peers.flowlight_fusing}, bracket(home, 50, range(-4, 5)), 1, home)
+    stops, fusing = range(-4, 5), {"Flowlight": peers.flowlight_fusing}
+    race("fuse nine JPEGs", fusing, bracket(home, 50, stops), 1, home)
+    raws = [home / f"frame{stop}.dng" for stop in stops]
+    for path, stop in zip(raws, stops, strict=True):
+        write_picture_as_dng(path, picture(stops=stop))
+    race("fuse nine DNGs", fusing, raws, 1, home)
 
 
 def window(home, _):
