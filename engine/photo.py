@@ -19,7 +19,7 @@ class Encoding:
 
     @cached_property
     def decoding(self) -> tuple[np.ndarray | None, np.ndarray]:
-        """The curve at FINE_POINTS, and the flat matrix. A straight curve, as a RAW's is, joins the matrix."""
+        """The curve at FINE_POINTS, and the flat matrix. A straight curve, like a RAW's, joins it."""
         if np.allclose(self.curve, np.linspace(0, self.curve[-1], CURVE_POINTS), rtol=1e-6, atol=0):
             return None, self.curve[-1] * self.matrix.ravel()
         places = np.linspace(0, CURVE_POINTS - 1, FINE_POINTS)

@@ -19,7 +19,8 @@ from engine.edit import Edit
 if TYPE_CHECKING:
     from engine.inside import Inside
 
-REST = 0.15  # seconds between overviews while a slider moves, since each takes time from the photo
+# Seconds. An overview takes time from the photo, so it waits for a moving slider to pause, but not for ever.
+PAUSE, LONGEST_WAIT = 0.04, 0.5
 
 
 class Measures:
@@ -30,7 +31,8 @@ class Measures:
         self.measured: Event[[Entry, Overview]] = Event()
         self._shoot, self._view, self._developments = shoot, view, developments
         self._inside_of: Edit | None = None
-        self._rested_at = 0.0
+        self._paused_on: Edit | None = None
+        self._due = 0.0
         self._lane = Lane(workers, self._jobs, width=2)
         shoot.moved.connect(self._follow)
         on_any(self._lane.wake, shoot.updated, view.changed, developments.ready)
@@ -46,18 +48,21 @@ class Measures:
             return
         look, fail = entry.look, partial(self._shoot.fail, entry)
         if not self.overview or self.overview.edit != look:
-            if self.overview and (rest := self._rested_at - time.monotonic()) > 0:
-                yield Job(partial(time.sleep, rest), lambda _: None, fail, "overview")
+            if self.overview and look != self._paused_on and time.monotonic() < self._due:
+                yield Job(partial(time.sleep, PAUSE), partial(self._note_pause, look), fail, "overview")
             work = partial(render_overview, development, look)
-            yield Job(work, partial(self._take, entry), fail, "overview", polite=True)
+            yield Job(work, partial(self._take, entry), fail, "overview")
         if self._view.now.page == "inside" and self._inside_of != look:
             yield Job(
                 partial(development.inside, look), partial(self._take_inside, entry, look), fail, "inside"
             )
 
+    def _note_pause(self, look: Edit, _slept: None) -> None:
+        self._paused_on = look
+
     def _take(self, entry: Entry, overview: Overview) -> None:
         if entry is self._shoot.current:
-            self.overview, self._rested_at = overview, time.monotonic() + REST
+            self.overview, self._due = overview, time.monotonic() + LONGEST_WAIT
         self.measured.emit(entry, overview)
         self.changed.emit()
 

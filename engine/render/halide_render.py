@@ -11,7 +11,7 @@ from engine.render.plan import Plan
 from engine.render.view import View
 
 RUN = 128  # pixels of a row that the kernel takes at once
-STRIP_PIXELS = 2**17
+STRIP_PIXELS = 2**18
 
 
 def render_halide(pixels: np.ndarray, noise: np.ndarray | None, plan: Plan, view: View) -> np.ndarray:
