@@ -26,4 +26,5 @@ class Recipe:
 
     def describe(self) -> str:
         """As JSON, for the weight file. Folders keep only their last two names, since weights get shared."""
-        return json.dumps(asdict(self), default=lambda folder: "/".join(folder.parts[-2:]))
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        return json.dumps(given, default=lambda folder: "/".join(folder.parts[-2:]))

@@ -9,6 +9,7 @@ from safetensors.numpy import load_file
 from app.cli import main
 from engine.training import loop
 from engine.training.scenes import split_by_scene
+from engine.weights import shipped_path
 from tests.engine.pictures import darkened, portrait
 
 
@@ -27,7 +28,7 @@ def train(model, pairs, output, steps, *options):
     return main([*map(str, words), "--device", "cpu"])
 
 
-@pytest.mark.parametrize("model", ["flowlut", "tdn", "crfi", "crfr"])
+@pytest.mark.parametrize("model", ["flowlut", "tdn", "crfi", "crfr", "crfr-quick"])
 def test_every_network_trains_and_records_its_recipe(model, pairs, tmp_path, capsys):
     output = tmp_path / "out.safetensors"
     assert train(model, pairs, output, 3, "--photos", pairs / "target", "--without", "lpips") == 0
@@ -36,6 +37,14 @@ def test_every_network_trains_and_records_its_recipe(model, pairs, tmp_path, cap
     recipe = safe_open(output, "np").metadata()["recipe"]
     assert json.loads(recipe)["model"] == model
     assert str(tmp_path) not in recipe
+
+
+def test_a_run_goes_on_from_given_weights_of_its_own_model(pairs, tmp_path):
+    start, output = shipped_path("tdn"), tmp_path / "out.safetensors"
+    assert train("tdn", pairs, output, 1, "--start", start) == 0
+    before, after = load_file(start), load_file(output)
+    assert all(np.allclose(after[name], weight, atol=1e-3) for name, weight in before.items())
+    assert train("crfi", pairs, tmp_path / "other.safetensors", 1, "--start", start) == 2
 
 
 def test_a_resumed_run_ends_where_an_unbroken_one_does(pairs, tmp_path, monkeypatch):
