@@ -10,7 +10,7 @@ from engine.files.geometry import Frame, turned, turned_frame
 from engine.kernels.calling import Buffer, kernel
 
 TILE = 32, 128  # rows and columns that the kernel takes at once
-MARGIN = 24  # sites around a tile that it may read: ten that count, and the rest of a vector
+MARGIN = 24  # sites around a tile that it may read: ten that count, and room to spare
 _BLOCK = 8 * TILE[0], 8 * TILE[1]
 
 

@@ -61,7 +61,8 @@ class Stages:
         """A function of x and y."""
         stage = hl.Func()
         stage[x, y] = value
-        self._stages.append(stage.vectorize(x, LANES, hl.TailStrategy.RoundUp))
+        # Rounding up instead would read past the inputs, on a CPU whose vectors are wider than a margin.
+        self._stages.append(stage.vectorize(x, LANES, hl.TailStrategy.ShiftInwards))
         return stage
 
     def compute_at(self, result: Value, tile: Value) -> None:

@@ -48,7 +48,8 @@ class Cpu:
             (GRAPHS / f"{name}.onnx").read_bytes(), options, ["CPUExecutionProvider"]
         )
 
-        def run(*inputs: np.ndarray) -> list[np.ndarray]:
+        # `_held` keeps the weights alive, since the session may point into them.
+        def run(*inputs: np.ndarray, _held: object = values) -> list[np.ndarray]:
             return session.run(
                 None, {f"input{n}": np.asarray(one, np.float32) for n, one in enumerate(inputs)}
             )

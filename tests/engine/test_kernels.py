@@ -1,7 +1,9 @@
 import pytest
 
 from engine.errors import KernelError
-from engine.kernels import store
+from engine.fusion.halide_stencils import TILE
+from engine.fusion.stencils import MARGIN
+from engine.kernels import fmmef, ops, store
 
 SHRINK = "engine.kernels.shrink:define_down", ("uint8",)
 
@@ -25,3 +27,14 @@ def test_it_needs_no_cache_folder_and_takes_no_module_from_a_photo_folder(tmp_pa
     assert b"kernel_argv" in store.machine_code(*SHRINK)
     with pytest.raises(KernelError, match="did not compile"):
         store.machine_code("engine.kernels.shrink:absent", ())
+
+
+@pytest.mark.filterwarnings("ignore:The floating-point value")
+def test_fusion_reads_only_its_margin_with_the_widest_vectors(monkeypatch):
+    for module in (ops, fmmef):
+        monkeypatch.setattr(module, "LANES", 16)
+    result, (band, *_) = fmmef.define_fuse("float32", 1, 1)
+    result.infer_input_bounds([1, TILE, TILE])
+    needed = band.get()
+    for axis in (1, 2):
+        assert (needed.dim(axis).min(), needed.dim(axis).max()) == (-MARGIN, TILE + MARGIN - 1)
