@@ -33,6 +33,11 @@ def spread(work: Callable[[Item], object], items: Sequence[Item]) -> None:
         helper.result()
 
 
+def in_turn(work: Callable[[Item], object], items: Sequence[Item]) -> None:
+    for item in items:
+        work(item)
+
+
 def politely(work: Callable[[], Result]) -> Result:
     """Gives way to the rest of the program, with the threads that it starts. Only Linux ranks threads so."""
     if sys.platform != "linux":

@@ -89,8 +89,7 @@ class Development:
         """
         edit = self.resolve(edit if t is None else replace(edit, denoise=self._denoise_at(t, edit)))
         view, sampler = self._view(edit, size, region)
-        fusion = self._fusion.maps(edit) if edit.fusion else None
-        plan = make_plan(self._analysis, self.photo.encoding, edit, space, bits, fusion, t)
+        plan = self._plan(edit, space, bits, t)
 
         def render_on(resident: Resident) -> np.ndarray:
             noise = self._noise_of(resident) if edit.denoise else None
@@ -119,9 +118,7 @@ class Development:
 
     def plan(self, edit: Edit) -> Plan:
         """The tables and maps that the edit amounts to, over the uncropped photo, for 16-bit sRGB."""
-        edit = self.resolve(edit)
-        fusion = self._fusion.maps(edit) if edit.fusion else None
-        return make_plan(self._analysis, self.photo.encoding, edit, None, 16, fusion)
+        return self._plan(self.resolve(edit), None, 16, None)
 
     def is_settled(self, edit: Edit, *, size: Size | None = None, region: Region | None = None) -> bool:
         """Whether a draft would be the final picture."""
@@ -133,6 +130,10 @@ class Development:
 
     def inside(self, edit: Edit) -> Inside:
         return look_inside(self._analysis, self.resolve(edit), fit_within(self.photo.size, INSIDE_EDGE))
+
+    def _plan(self, resolved: Edit, space: OutputSpace | None, bits: int, t: float | None) -> Plan:
+        fusion = self._fusion.maps(resolved) if resolved.fusion else None
+        return make_plan(self._analysis, self.photo.encoding, resolved, space, bits, fusion, t)
 
     def _on_device(self, work: Callable[[Resident], Result]) -> Result:
         def run(station: Station) -> Result:

@@ -31,10 +31,6 @@ class Bank(nn.Module):
             weights, size
         )
 
-    def changes(self, size: int = LUT_SIZE) -> Tensor:
-        """The same of each table alone."""
-        return self.blend(torch.eye(len(PRIORS), device=self.priors.device), size)
-
     def learnt(self, weights: Tensor, size: int = LUT_SIZE) -> Tensor:
         """What the blend adds to its priors."""
         broad, fine, curves = (

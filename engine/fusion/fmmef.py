@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from engine.arrays import Array, beside, converted, full_scale, library_of, on_host
-from engine.cores import spans
+from engine.cores import in_turn, spans
 from engine.fusion.stencils import EPSILON, MARGIN, RADIUS, ArrayStencils, is_whole, window_sum_of
 
 _ROUNDING = 1e-6  # of float32, which must not choose between flat frames
@@ -25,14 +25,9 @@ class Stencils(Protocol):
         """Rolled off, and in 16 bits if the bands are whole numbers."""
 
 
-def _in_turn(work: Callable[[Any], object], items: Sequence[Any]) -> None:
-    for item in items:
-        work(item)
-
-
 class Fuser(NamedTuple):
     stencils: Stencils = ArrayStencils()
-    each: Callable[[Callable[[Any], object], Sequence[Any]], None] = _in_turn
+    each: Callable[[Callable[[Any], object], Sequence[Any]], None] = in_turn
     band_pixels: int = 2**20
 
     def fuse(self, frames: Sequence[Array], scales: int | None = None) -> Array:

@@ -1,8 +1,5 @@
 """The CPU. It never imports torch, which takes longer to load than a photo takes to export."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
-
 import cv2
 import numpy as np
 import onnxruntime
@@ -27,16 +24,13 @@ class Cpu:
     tile_pixels = 2**20
     memory_errors: tuple[type[Exception], ...] = ()
     stencils: Stencils = HalideStencils()
-    shrink, render = staticmethod(shrink_halide), staticmethod(render_halide)
+    each, shrink, render = staticmethod(spread), staticmethod(shrink_halide), staticmethod(render_halide)
 
     def __init__(self, name: str = "CPU") -> None:
         self.name = name
 
     def upload(self, values: np.ndarray) -> np.ndarray:
         return values
-
-    def each(self, work: Callable[[Any], object], items: Sequence[Any]) -> None:
-        spread(work, items)
 
     def network(self, name: str, weights: Weights) -> Network:
         options = onnxruntime.SessionOptions()

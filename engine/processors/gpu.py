@@ -1,6 +1,5 @@
 """A GPU, through torch. It runs on torch's CPU device too, which is how it is tested without one."""
 
-from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from engine.cores import spans
+from engine.cores import in_turn, spans
 from engine.fusion.fmmef import Stencils
 from engine.fusion.stencils import ArrayStencils
 from engine.models import Network, Weights
@@ -26,6 +25,7 @@ _RANGES = {torch.uint8: (0, 255), torch.int16: (-32768, 32767), torch.int32: (0,
 class Gpu:
     memory_errors: tuple[type[Exception], ...] = (torch.OutOfMemoryError,)
     stencils: Stencils = ArrayStencils()
+    each = staticmethod(in_turn)
 
     def __init__(self, device: torch.device) -> None:
         self.device, self.tile_pixels = device, 2**23
@@ -36,10 +36,6 @@ class Gpu:
         if values.dtype == np.uint16:  # which GPUs lack
             return self.upload(values.view(np.int16)).int() & 0xFFFF
         return torch.from_numpy(np.require(values, requirements=("C", "W"))).to(self.device)
-
-    def each(self, work: Callable[[Any], object], items: Sequence[Any]) -> None:
-        for item in items:
-            work(item)
 
     def network(self, name: str, weights: Weights) -> Network:
         module = build(name, weights).to(self.device)

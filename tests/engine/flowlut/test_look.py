@@ -25,7 +25,7 @@ def test_the_flow_has_the_papers_size():
 @pytest.mark.parametrize("name", PRIORS)
 def test_each_table_starts_as_its_prior_in_training_and_in_the_render(name):
     colours = torch.rand(1, 3, 1, 500, generator=torch.Generator().manual_seed(0))
-    changes = Bank().changes()[list(PRIORS).index(name)].detach()
+    changes = Bank().blend(torch.eye(len(PRIORS)))[list(PRIORS).index(name)].detach()
     expected = np.moveaxis(PRIORS[name](colours.movedim(1, -1).numpy()), -1, 1)
     rendered = look_up(colours.numpy(), changes.movedim(0, -1).numpy())
     assert np.allclose(apply_changes(colours, changes[None]), expected, atol=0.006)
