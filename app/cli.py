@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -27,6 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.add_argument("--version", action="version", version=f"Flowlight {version('flowlight')}")
     else:
         atexit.register(gc.freeze)  # or the last collections walk every library that was loaded
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Windows pipes in an old code page, which lacks letters
+            sys.stdout.reconfigure(errors="backslashreplace")
     command.add_arguments(parser)
     try:
         return int(command.run(parser.parse_intermixed_args(words)))

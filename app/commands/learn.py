@@ -85,10 +85,7 @@ def _list(left_out: Sequence[LeftOut]) -> None:
 
 
 def _print(line: str) -> None:
-    try:
-        print(printable(line))
-    except UnicodeEncodeError:  # Windows pipes in an old code page, which has no Δ
-        print(printable(line).replace("Δ", "d").encode("ascii", "backslashreplace").decode())
+    print(printable(line))
 
 
 def _write_sheet(report: "Report", path: Path) -> int:

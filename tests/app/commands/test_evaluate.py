@@ -1,4 +1,5 @@
 import csv
+import io
 
 import numpy as np
 import pytest
@@ -46,3 +47,10 @@ def test_a_bad_pair_is_named_and_the_rest_are_scored(pairs, capsys):
     output = capsys.readouterr()
     assert "b.png: its target differs in size" in output.err
     assert "a.png" in output.out
+
+
+def test_a_name_that_the_outputs_encoding_lacks_is_escaped(tmp_path, monkeypatch):
+    Image.fromarray(portrait()).save(tmp_path / "海.png")
+    monkeypatch.setattr("sys.stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    assert main(["evaluate", str(tmp_path), *NEUTRAL]) == 0
+    assert rb"\u6d77.png" in pipe.buffer.getvalue()
