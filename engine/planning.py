@@ -4,12 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.analysis import Analysis
-from engine.arrays import lerp
 from engine.edit import Edit
 from engine.luts.grading import grade_of
 from engine.photo import Encoding, OutputSpace
+from engine.render.cast import NO_CAST
 from engine.render.film import FILM
-from engine.render.light import NO_CAST
 from engine.render.look import LUT_SIZE, flat_table, lattice
 from engine.render.manual import adjust_colours, white_balance
 from engine.render.plan import MAP_COUNT, Plan, Tables, Variant
@@ -40,13 +39,13 @@ def make_plan(
     t = (edit.t or 0.0) if t is None else t
     scene_linear = analysis.sketch.scene_linear
     maps = np.zeros((MAP_COUNT, GRID, GRID), np.float32)
-    travel, cast, table = (0.0, 0.0), np.array(NO_CAST), _IDENTITY
+    travel, cast, table = (0.0, 0.0), NO_CAST, _IDENTITY
     if lit := bool(t) or fusion is not None:
         path = analysis.path
         maps[:4] = np.concatenate([*path.illumination, *path.velocity], 1)[0]
-        travel, cast = analysis.travel(t, edit), path.cast_at(t)
+        travel, cast = analysis.travel(t, edit), path.cast if t > 0 else NO_CAST
         if fusion is not None:  # it adds light at t = 0 too, where a cast must not set in at once
-            cast = lerp(np.array(NO_CAST), cast, min(t / _CAST_ONSET, 1))
+            cast = cast * min(t / _CAST_ONSET, 1)
     if edit.amount:
         look = analysis.look(edit.style)
         maps[4:] = edit.amount * np.concatenate(look.lifts[-1], 1)[0]
@@ -64,8 +63,8 @@ def make_plan(
         cast=cast,
         film=FILM,
         changes=flat_table(adjust_colours(table, edit) - _IDENTITY),
-        grade=_UNUSED if grade is None else flat_table(grade),
-        grade_size=_UNUSED if grade is None else len(grade),
+        grade=grade.changes if grade else _UNUSED,
+        grade_size=grade.side if grade else _UNUSED,
         output_matrix=space.matrix if space else _UNUSED,
         output_gamma=space.gamma if space and space.gamma else _UNUSED,
     )
@@ -79,6 +78,7 @@ def make_plan(
         graded=grade is not None,
         straight=curve is None,
         lit=lit,
+        mended=lit and bool(analysis.path.cast.any()),  # at every t, so that the slider keeps to one kernel
     )
     maps = maps if fusion is None else np.concatenate([maps, fusion])
     return Plan(variant, Tables(*map(_flat, tables)), maps.astype(np.float32, copy=False))

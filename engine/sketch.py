@@ -33,7 +33,7 @@ class Sketch:
         self.working = pooled(working, SKETCH_SIZE // SMALL)
         self.pivot = pivot_of(self.working)
         self.shown = self.show(self.working)  # what the networks see
-        self.highlight = self.show(np.quantile(brightest(working), 0.999))
+        self.highlight = np.quantile(brightest(working), 0.999)  # in working colour
 
     def show(self, working: np.ndarray) -> np.ndarray:
         return (through_film(NUMPY, [working], FILM)[0] if self.scene_linear else working).clip(0, 1)

@@ -28,6 +28,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="of scenes to set aside (0.1)",
     )
     parser.add_argument("--without", choices=ABLATIONS, nargs="+", default=[], help="parts to leave out")
+    parser.add_argument(
+        "--saturation",
+        type=float,
+        default=Recipe.saturation,
+        metavar="FACTOR",
+        help="for crfi and tdn: how much more vivid than the pairs' targets to aim (1)",
+    )
     parser.add_argument("--start", type=Path, metavar="FILE.safetensors", help="weights to go on from")
     add_device_option(parser)
 
@@ -36,6 +43,8 @@ def run(args: argparse.Namespace) -> int:
     steps = DEFAULT_STEPS[args.model] if args.steps is None else args.steps
     if steps < 1 or args.seed < 0 or not 0 <= args.validation < 1:
         raise UsageError("--steps must be at least 1, --seed at least 0, and --validation from 0 to below 1")
+    if not 0.25 <= args.saturation <= 4:
+        raise UsageError("--saturation must be from 0.25 to 4")
     if args.output.suffix != ".safetensors":
         raise UsageError("the output's name must end in .safetensors")
 
@@ -51,6 +60,7 @@ def run(args: argparse.Namespace) -> int:
         seed=args.seed,
         validation=args.validation,
         without=tuple(args.without),
+        saturation=args.saturation,
         start=args.start,
     )
     try:

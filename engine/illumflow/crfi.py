@@ -9,11 +9,11 @@ from torch import Tensor, nn
 from engine.guided import smoothstep
 from engine.illumflow.illumination import DARKEST
 from engine.networks.quantiles import QUANTILE_COUNT, colour_quantiles
-from engine.render.light import CEILING, NO_CAST
+from engine.render.cast import CAST_SIZE, TERM_COUNT
+from engine.render.light import CEILING
 from engine.thumbnails import GRID, pivot_of, to_grid
 
 WIDTH, SUMMARY = 32, 128
-MOST_LIFT = 0.12  # of the blacks, as a share of the pivot; more looks like haze
 SHORTEST_STEP = 0.25  # a step shorter than this follows the flow itself, which has d = 0
 
 
@@ -56,7 +56,9 @@ class CRFI(nn.Module):
         self.modulate = nn.Linear(SUMMARY + 2, 2 * WIDTH + 1)
         self.state = nn.Conv2d(2, WIDTH, 1)
         self.head = nn.Sequential(nn.SiLU(), _conv(WIDTH, 16), nn.Conv2d(16, 1, 1))
-        self.cast_head = nn.Linear(SUMMARY, len(NO_CAST))
+        self.cast_head = nn.Linear(SUMMARY, CAST_SIZE)
+        for part in self.cast_head.parameters():
+            nn.init.zeros_(part)
 
     def condition(self, small: Tensor, illumination: Tensor) -> Condition:
         start, pivot = position_of(illumination), pivot_of(small)
@@ -89,15 +91,11 @@ class CRFI(nn.Module):
         return position - condition.start
 
     def cast(self, condition: Condition) -> Tensor:
-        """A colour matrix and offsets for the added light, (B, 12). Only a dark photo gets any."""
-        pivot = condition.pivot.flatten(1)
-        matrix, offsets = (0.2 * self.cast_head(condition.summary)).split([9, 3], 1)
-        lift = MOST_LIFT * (4 * offsets.mean(1, keepdim=True)).tanh()
-        offsets = lift + 0.5 * (offsets - offsets.mean(1, keepdim=True))
-        # Brightness is the flow's business. Saturation, left free, would hedge toward grey, so it only
-        # makes up for what lifting the blacks takes away.
-        matrix = matrix - matrix.mean(1, keepdim=True)
-        saturation = torch.eye(3, device=pivot.device).flatten() - 1 / 3
-        matrix = matrix + (lift - (matrix @ saturation)[:, None] / 2) * saturation
-        change = torch.cat([matrix, offsets * pivot], 1)
-        return pivot.new_tensor(NO_CAST) + smoothstep(pivot, 0.35, 0.17) * change
+        """What `mend` takes, (B, CAST_SIZE). Only a dark photo gets any."""
+        free = 0.2 * self.cast_head(condition.summary)
+        plain, shade, toes, grey_toe, floor = free[:, :-2].view(-1, 3, TERM_COUNT).split([3, 3, 3, 1, 1], 2)
+        # The matrices change colour alone. A floor may be taken away, but one added would tint black.
+        plain, shade = (matrix - matrix.mean((1, 2), keepdim=True) for matrix in (plain, shade))
+        weights = torch.cat([plain, 2 * shade, 2 * toes, grey_toe, -0.1 * F.softplus(10 * floor - 2)], 2)
+        cast = torch.cat([weights.flatten(1), 5 * free[:, -2:-1], 10 * free[:, -1:]], 1)
+        return smoothstep(condition.pivot.flatten(1), 0.35, 0.17) * cast

@@ -4,6 +4,7 @@ import os
 import re
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +12,15 @@ from engine.edit import Edit, Lut
 from engine.luts.cube import UNIT, Cube, Table
 from engine.luts.errors import LutError, MissingLutError
 from engine.luts.reading import read_cube
-from engine.render.look import lattice
+from engine.render.look import flat_table, lattice
 
 _SIDES = (33, 65, 129)  # for a LUT that has to be resampled
 _CLOSE_ENOUGH = 1 / 255
+
+
+class Grade(NamedTuple):
+    changes: np.ndarray  # the LUT less the identity, over 0..1, as a flat table
+    side: int
 
 
 def open_lut(path: Path) -> Lut:
@@ -28,24 +34,22 @@ def open_lut(path: Path) -> Lut:
 
 def check_lut(lut: Lut) -> None:
     """Raises the `LutError` that a render would. Otherwise the next render finds the table ready."""
-    _changes(lut)
+    _whole(lut)
 
 
-def grade_of(edit: Edit) -> np.ndarray | None:
-    """The edit's LUT less the identity, times its strength: (blue, green, red, 3) over 0..1.
-
-    The array is shared between calls. Raises `LutError`.
-    """
+def grade_of(edit: Edit) -> Grade | None:
+    """The edit's LUT at its strength, shared between calls. Raises `LutError`."""
     return _scaled(edit.lut, edit.lut_strength) if edit.lut and edit.lut_strength else None
 
 
 @lru_cache(maxsize=2)
-def _scaled(lut: Lut, strength: float) -> np.ndarray:
-    return _changes(lut) if strength == 1 else _changes(lut) * np.float32(strength)
+def _scaled(lut: Lut, strength: float) -> Grade:
+    whole = _whole(lut)
+    return whole if strength == 1 else whole._replace(changes=whole.changes * np.float32(strength))
 
 
 @lru_cache(maxsize=6)
-def _changes(lut: Lut) -> np.ndarray:
+def _whole(lut: Lut) -> Grade:
     if not os.path.exists(lut.file):  # noqa: PTH110 (never raises)
         raise MissingLutError(f"its LUT, {lut.name}, is not on this computer; choose that file again")
     try:
@@ -55,7 +59,7 @@ def _changes(lut: Lut) -> np.ndarray:
     if cube.digest != lut.digest:
         raise MissingLutError(f"its LUT, {lut.name}, has been changed; choose that file again")
     values = cube.tables[0].values if cube.is_plain else _resampled(cube)
-    return values - lattice(len(values))
+    return Grade(flat_table(values - lattice(len(values))), len(values))
 
 
 def _resampled(cube: Cube) -> np.ndarray:

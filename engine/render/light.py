@@ -1,12 +1,10 @@
 """IllumFlow at one pixel: a step along the path of its illumination."""
 
-from engine.render.colour import transform
 from engine.render.ops import Colour, Ops, Value
 
 CEILING = 1.15  # the path is a straight line in logit(L / CEILING)
 LEAST_VELOCITY = 0.05
 _ABOVE_LUMA, _SPILL = 0.2, 0.3
-NO_CAST = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0)  # a 3x3 matrix, then three offsets
 
 
 def guide_of(brightest: Value, pivot: Value) -> Value:
@@ -15,20 +13,19 @@ def guide_of(brightest: Value, pivot: Value) -> Value:
 
 
 def relight(
-    ops: Ops, colour: Colour, level: Value, shift: Value, cast: Value, scene_linear: bool
+    ops: Ops, colour: Colour, level: Value, shift: Value, added: Colour, scene_linear: bool
 ) -> list[Value]:
-    """Move the illumination `level` by `shift`. Every channel rises with the shift, and stays put at 0."""
+    """Move the illumination `level` by `shift`. Every channel rises with the shift, and stays put at 0.
+
+    The light that comes is of the colour `added`: the pixel's own, or that with its cast mended.
+    """
     gain = ops.exp(shift)
     if not scene_linear:  # the film curve is a shoulder already
         # A vivid blue has one channel at white, and would never move if that were its level.
         level = ops.least(level, 0.3 * colour[0] + 0.6 * colour[1] + 0.1 * colour[2] + _ABOVE_LUMA)
         gain = gain / (1.0 + (gain - 1.0) * ops.clamp(level, 0.0, 1.05) * (1 / CEILING))
     [gain] = ops.keep([gain])
-    # Only the light that is added has its cast mended, so no channel can fall while the rest rise.
-    moves = [
-        (gain - 1.0) * ops.most(mended + cast[9 + channel], ops.least(colour[channel], 0.0))
-        for channel, mended in enumerate(transform(cast, colour))
-    ]
+    moves = [(gain - 1.0) * value for value in added]
     if not scene_linear:
         # Light that a full channel cannot take spills into the others, as it does on film.
         red, green, blue = (

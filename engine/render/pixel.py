@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from engine.render.cast import mend
 from engine.render.colour import through_film, to_output, to_working
 from engine.render.fusion import tone_shares
 from engine.render.light import LEAST_VELOCITY, guide_of, relight
@@ -32,7 +33,8 @@ def shade(
         if variant.fused:
             shares = tone_shares(ops, brightest, tables.pivot[0], variant.scene_linear)
             shift = shift + dot(shares, maps[MAP_COUNT:])
-        colour = relight(ops, colour, level, shift, tables.cast, variant.scene_linear)
+        added = mend(ops, colour, tables.pivot[0], tables.cast) if variant.mended else colour
+        colour = relight(ops, colour, level, shift, added, variant.scene_linear)
     if variant.scene_linear:
         colour = through_film(ops, colour, tables.film)
     colour = add_table(ops, colour, tables.changes)

@@ -39,6 +39,7 @@ class Variant(NamedTuple):
     graded: bool = False  # there is a user's LUT
     straight: bool = False  # the source's curve is, so its slope is in the matrix
     lit: bool = True  # the light moves at all
+    mended: bool = False  # and the photo has a cast
 
     @property
     def map_count(self) -> int:

@@ -6,28 +6,49 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from engine.guided import fit_broadly
+from engine.guided import fit_broadly, smoothstep
 from engine.illumflow.crfi import CRFI, Condition, position_of
 from engine.illumflow.illumination import illumination_fit
 from engine.illumflow.tdn import TDN
 from engine.networks.ops import TORCH
 from engine.networks.saving import load_weights
+from engine.render.cast import mend
 from engine.render.light import LEAST_VELOCITY, relight
-from engine.thumbnails import brightest, guide_for, to_grid
-from engine.training.light_pairs import LightPairs
+from engine.thumbnails import brightest, guide_for, pivot_of, to_grid
+from engine.training.light_pairs import Batch, LightPairs
 from engine.training.losses import match_mean, psnr, rms, ssim, two_half_steps
 from engine.training.recipe import Recipe
 from engine.training.times import draw_times
 from engine.weights import shipped_path
 
-BATCH, SHORTCUTS, MIDWAY = 16, 3, 5
+BATCH, FLOW_BATCH, SHORTCUTS, MIDWAY = 16, 7, 2, 3
 # Splitting a pair with TDN costs as much as learning from it, so batches come from a pool that slowly renews.
-POOL, NEW_EACH_STEP = 2000, 2
-_SAMPLED = np.s_[..., ::2, ::2]  # a quarter of the pixels teach as much
+POOL, NEW_EACH_STEP = 2000, 3
+
+
+def _colours(picture: Tensor) -> Tensor:
+    return picture - picture.mean(1, keepdim=True)
+
+
+def _length(colours: Tensor) -> Tensor:
+    return (colours.square().sum(1) + 1e-6).sqrt()
 
 
 def _chroma(picture: Tensor) -> Tensor:
-    return ((picture - picture.mean(1, keepdim=True)).square().sum(1) + 1e-6).sqrt().mean((1, 2))
+    return _length(_colours(picture)).mean((1, 2))
+
+
+def _tint(picture: Tensor, target: Tensor) -> Tensor:
+    """Colour that shadows should not have. It adds little to the squared error, but is seen at once."""
+    shade = smoothstep(target.amax(1), 0.4, 0.1)
+    excess = (
+        _length(_colours(picture - target)) + _length(_colours(picture)) - _length(_colours(target))
+    ) / 2
+    return (shade * excess).sum((1, 2)) / (shade.sum((1, 2)) + 0.1 * shade[0].numel())
+
+
+def _first(condition: Condition, count: int) -> Condition:
+    return Condition(*(part[:count] for part in condition))
 
 
 class CrfiTask:
@@ -45,52 +66,63 @@ class CrfiTask:
 
     def loss(self, network: CRFI, rng: np.random.Generator, progress: float) -> Tensor:
         numbers = round(progress * self._recipe.steps) * NEW_EACH_STEP + rng.integers(POOL, size=BATCH)
-        dark, bright, illumination, goal = map(torch.cat, zip(*map(self._example, numbers), strict=True))
-        condition = network.condition(dark, illumination)
-        target = position_of(goal) - condition.start
-        t, d = draw_times(rng, BATCH, self._shortcuts, MIDWAY, self._device)
-        position = condition.start + t.view(-1, 1, 1, 1) * target
-        if n := self._shortcuts:
-            first = Condition(*(part[:n] for part in condition))
-            target[:n] = two_half_steps(partial(network, first), position[:n], t[:n], d[:n])
-        flow = rms(network(condition, position, t, d) - target)
+        illumination, goal, *parts = map(torch.cat, zip(*map(self._example, numbers), strict=True))
+        batch = Batch(*parts)
+        condition = network.condition(batch.dark, illumination)
+        flow = self._flow_loss(network, _first(condition, FLOW_BATCH), goal[:FLOW_BATCH], rng)
 
         # The picture that the render will make of the flow is what counts in the end.
-        lit, bright = self._lit(network, condition, dark, illumination, 1), bright[_SAMPLED]
+        added, bright = _added(network, condition, batch), batch.bright_pixels
+        lit = _lit(network.integrate(condition), added, batch, illumination)
         matched = match_mean(lit, bright)
         # The logarithm keeps a target of odd brightness from outweighing those that can be met.
         picture = 0.15 * (rms(lit - bright) + 0.02).log() + rms(matched - bright)
-        picture = picture + 0.5 * (1 - ssim(matched, bright))
+        picture = picture + 0.5 * (1 - ssim(matched, bright)) + 0.5 * _tint(matched, bright)
         # Unsure of a colour, the squared error hedges toward grey, which looks worse than too much.
         drained = _chroma(bright) - _chroma(matched)
-        return (0.1 * flow + picture + 1.5 * drained.relu()).mean()
+        # Brightness is the flow's business: RAWs and night scenes take no cast.
+        cast_gain = ((added.mean((1, 2, 3)) + 1e-3) / (batch.dark_pixels.mean((1, 2, 3)) + 1e-3)).log()
+        return 0.05 * flow + (picture + 0.4 * drained.relu() + 0.3 * cast_gain.square()).mean()
 
     def validate(self, network: CRFI) -> dict[str, float]:
-        if self._pairs.aside is None:
+        if (batch := self._pairs.aside) is None:
             return {}
-        dark, bright = self._pairs.aside
-        illumination = self._tdn(to_grid(dark))
-        condition = network.condition(dark, illumination)
-        lit, stepped = (self._lit(network, condition, dark, illumination, steps) for steps in (1, 8))
-        bright = bright[_SAMPLED]
+        illumination, bright = self._tdn(to_grid(batch.dark)), batch.bright_pixels
+        condition = network.condition(batch.dark, illumination)
+        added = _added(network, condition, batch)
+        lit, stepped = (_lit(network.integrate(condition, n), added, batch, illumination) for n in (1, 8))
+        matched = match_mean(lit, bright)
         return {
             "PSNR": psnr(lit, bright).mean().item(),
-            "mean-matched": psnr(match_mean(lit, bright), bright).mean().item(),
+            "mean-matched": psnr(matched, bright).mean().item(),
             "8 steps": psnr(stepped, bright).mean().item(),
             "1 step against 8": psnr(lit, stepped).mean().item(),
             "chroma": (_chroma(lit).mean() / _chroma(bright).mean()).item(),
+            "shadow tint": 255 * _tint(matched, bright).mean().item(),
         }
 
-    def _make_example(self, number: int) -> tuple[Tensor, ...]:
-        dark, bright = self._pairs.draw(np.random.default_rng([self._recipe.seed, number, 1]), 1)
-        return dark, bright, *self._tdn(to_grid(torch.cat([dark, bright]))).split(1)
-
-    def _lit(
-        self, network: CRFI, condition: Condition, dark: Tensor, illumination: Tensor, steps: int
+    def _flow_loss(
+        self, network: CRFI, condition: Condition, goal: Tensor, rng: np.random.Generator
     ) -> Tensor:
-        grid, dark = to_grid(dark), dark[_SAMPLED]
-        level = illumination_fit(illumination, grid).at(brightest(dark))
-        fit = fit_broadly(network.integrate(condition, steps), guide_for(grid, condition.pivot))
-        shift = fit.at(guide_for(dark, condition.pivot)).clamp(LEAST_VELOCITY, 8)
-        cast = network.cast(condition).T[..., None, None]
-        return torch.stack(list(relight(TORCH, dark.unbind(1), level[:, 0], shift[:, 0], cast, False)), 1)
+        target = position_of(goal) - condition.start
+        t, d = draw_times(rng, len(goal), self._shortcuts, MIDWAY, self._device)
+        position = condition.start + t.view(-1, 1, 1, 1) * target
+        if n := self._shortcuts:
+            target[:n] = two_half_steps(partial(network, _first(condition, n)), position[:n], t[:n], d[:n])
+        return rms(network(condition, position, t, d) - target).mean()
+
+    def _make_example(self, number: int) -> tuple[Tensor, ...]:
+        batch = self._pairs.draw(np.random.default_rng([self._recipe.seed, number, 1]), 1)
+        return *self._tdn(to_grid(torch.cat([batch.dark, batch.bright]))).split(1), *batch
+
+
+def _added(network: CRFI, condition: Condition, batch: Batch) -> Tensor:
+    cast = network.cast(condition).T[..., None, None].unbind()
+    return torch.stack(mend(TORCH, batch.dark_pixels.unbind(1), condition.pivot[:, 0], cast), 1)
+
+
+def _lit(way: Tensor, added: Tensor, batch: Batch, illumination: Tensor) -> Tensor:
+    grid, pixels, pivot = to_grid(batch.dark), batch.dark_pixels, pivot_of(batch.dark)
+    level = illumination_fit(illumination, grid).at(brightest(pixels))
+    shift = fit_broadly(way, guide_for(grid, pivot)).at(guide_for(pixels, pivot)).clamp(LEAST_VELOCITY, 8)
+    return torch.stack(relight(TORCH, pixels.unbind(1), level[:, 0], shift[:, 0], added.unbind(1), False), 1)

@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from engine.illumflow.crfr import CRFR
 from engine.render.light import CEILING
-from engine.training.batches import as_float, pick, random_patch, stack
+from engine.training.batches import pick, random_patch, stack
+from engine.training.clean_twin import clean_twin
 from engine.training.damage import saturate
 from engine.training.folders import load_pairs, load_photos
 from engine.training.losses import psnr, rms, ssim, two_half_steps
@@ -37,27 +38,21 @@ class Sample(NamedTuple):
     gain: float  # how much brighter it will be shown, and so judged
 
 
-def dim_to_match(dark: np.ndarray, bright: np.ndarray) -> Sample:
-    """Give the bright picture the dark one's light and cast, so that they differ by noise alone.
+def _from_pair(dark: np.ndarray, bright: np.ndarray) -> Sample:
+    gain = float((bright.mean() + 0.25) / (dark.mean() + 0.25))
+    return Sample(dark, clean_twin(dark, bright).astype(np.float16), gain)
 
-    A denoiser that sees only a patch and is asked to mend colour as well hedges toward grey.
-    """
 
-    def dim(picture: np.ndarray, gain: np.ndarray) -> np.ndarray:
-        return picture / (gain - (gain - 1) * picture / CEILING)
+def _shown(picture: Tensor, gain: Tensor) -> Tensor:
+    """About as the render will brighten it: the shadows by more than `gain`, the highlights by less."""
+    steepest = gain * (2 - 1 / gain.clamp_min(1))
+    return steepest * picture / (1 + (steepest - 1) * picture.abs() / CEILING)
 
-    def smooth(picture: np.ndarray) -> np.ndarray:
-        return cv2.GaussianBlur(picture, (0, 0), 5) + 1e-3
 
-    low, high = (
-        cv2.resize(as_float(p), None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
-        for p in (dark, bright)
-    )
-    gain = np.ones_like(low)
-    for _ in range(5):
-        gain = np.clip(gain * smooth(dim(high, gain)) / smooth(low), 0.5, 200)
-    clean = dim(as_float(bright), cv2.resize(gain, dark.shape[1::-1]))
-    return Sample(dark, clean.astype(np.float16), float((high.mean() + 1e-3) / (low.mean() + 1e-3)))
+def _blotches(error: Tensor) -> Tensor:
+    """Broad patches of false colour, which show far more than their share of the error."""
+    broad = F.avg_pool2d(error, 4)
+    return rms(broad - broad.mean(1, keepdim=True))
 
 
 def _synthetic(photo: np.ndarray, rng: np.random.Generator, size: int, diet: Diet) -> Sample:
@@ -71,9 +66,12 @@ def _synthetic(photo: np.ndarray, rng: np.random.Generator, size: int, diet: Die
 def _real(pair: Sample, rng: np.random.Generator, size: int) -> Sample:
     noisy, clean = random_patch([pair.noisy, pair.clean], size, rng)
     # The pairs' camera crushes its blacks and keeps strong colour, and others do not.
-    black = np.float32(rng.uniform(0, 0.25) * clean.mean() * (rng.random() < 0.5))
-    vividness = min(rng.uniform(0.5, 1.5), 1)
-    return Sample(saturate(noisy + black, vividness), saturate(clean + black, vividness), pair.gain)
+    black = np.float32(rng.uniform(0, 0.25) * clean.mean() * (rng.random() < 0.35))
+    vividness = min(rng.uniform(0.5, 2), 1)
+    scale = min(log_uniform(rng, 0.7, 2.5), pair.gain) if rng.random() < 0.25 else 1.0
+    channels = np.s_[..., :: rng.choice([1, -1], p=[0.8, 0.2])]
+    noisy, clean = (saturate(scale * (side[channels] + black), vividness) for side in (noisy, clean))
+    return Sample(noisy, clean, pair.gain / scale)
 
 
 class CrfrTask:
@@ -83,11 +81,11 @@ class CrfrTask:
         self._device, self._quick, self._diet = device, recipe.model == "crfr-quick", DIETS[recipe.model]
         self._shortcuts = 0 if "consistency" in recipe.without else 1
         pairs, photos = load_pairs(recipe), load_photos(recipe)
-        self._pairs = [[dim_to_match(*pair) for pair in folder] for folder in pairs.training]
+        self._pairs = [[_from_pair(*pair) for pair in folder] for folder in pairs.training]
         self._photos = photos.training
         rng = np.random.default_rng(0)
         self._aside = {
-            "real": [_real(dim_to_match(*pair), rng, 192) for pair in pairs.aside],
+            "real": [_real(_from_pair(*pair), rng, 192) for pair in pairs.aside],
             "synthetic": [_synthetic(photo, rng, 128, self._diet) for photo in photos.aside[:60]],
         }
 
@@ -102,17 +100,19 @@ class CrfrTask:
         if n := self._shortcuts:
             target[:n] = two_half_steps(network, state[:n], t[:n], d[:n])
         velocity = network(state, t, d)
-        content = 1 - ssim(gain * (state + (1 - along) * velocity), gain * clean)
-        return (3 * rms(gain * (velocity - target)) + self._diet.structure * content).mean()
+        wanted = _shown(clean, gain)
+        error = _shown(clean + velocity - target, gain) - wanted
+        content = 1 - ssim(_shown(state + (1 - along) * velocity, gain), wanted)
+        return (3 * rms(error) + 4 * _blotches(error) + self._diet.structure * content).mean()
 
     def validate(self, network: CRFR) -> dict[str, float]:
         figures = {}
         for kind, samples in self._aside.items():
             if samples:
                 noisy, clean, gain = self._tensors(samples)
-                shown, target = gain * (noisy - network.noise(noisy)), (gain * clean).clamp(0, 1)
+                shown, target = _shown(noisy - network.noise(noisy), gain), _shown(clean, gain)
                 figures[f"{kind} PSNR"] = psnr(shown, target).mean().item()
-                figures[f"{kind} SSIM"] = ssim(shown.clamp(0, 1), target).mean().item()
+                figures[f"{kind} SSIM"] = ssim(shown, target).mean().item()
         return figures
 
     def _draw(self, rng: np.random.Generator) -> Sample:

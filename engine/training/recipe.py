@@ -22,6 +22,7 @@ class Recipe:
     seed: int = 0
     validation: float = 0.1  # share of scenes set aside
     without: tuple[str, ...] = ()
+    saturation: float = 1.0  # multiplies that of the pairs' targets, for `crfi` and `tdn`
     start: Path | None = None  # weights to go on from
 
     def describe(self) -> str:

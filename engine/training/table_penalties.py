@@ -6,7 +6,7 @@ from torch import Tensor
 
 from engine.flowlut.bank import apply_changes
 from engine.networks.ops import TORCH
-from engine.render.light import NO_CAST, relight
+from engine.render.light import relight
 
 STEP = 0.25  # of the light, about half a stop
 
@@ -17,14 +17,8 @@ def reversal(changes: Tensor, rng: np.random.Generator) -> Tensor:
     hue, (vividness, level, local) = draws[:, :3], draws[:, 3:].split(1, 1)
     hue = (hue - hue.amin(1, keepdim=True)) / (hue.amax(1, keepdim=True) - hue.amin(1, keepdim=True) + 1e-6)
     colours = (1 - vividness * hue) * (1.05 * level).clamp_max(1)
-    brighter = torch.stack(
-        list(
-            relight(
-                TORCH, colours.unbind(1), (level * local.sqrt())[:, 0], level.new_tensor(STEP), NO_CAST, False
-            )
-        ),
-        1,
-    )
+    channels, illumination = colours.unbind(1), (level * local.sqrt())[:, 0]
+    brighter = torch.stack(relight(TORCH, channels, illumination, level.new_tensor(STEP), channels, False), 1)
     before, after = (apply_changes(c, changes).clamp(0, 1) for c in (colours, brighter))
     return (before - after).relu().mean() / STEP
 

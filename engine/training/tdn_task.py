@@ -7,7 +7,7 @@ from torch import Tensor
 from engine.illumflow.illumination import DARKEST
 from engine.illumflow.tdn import TDN
 from engine.thumbnails import brightest, luma, to_grid
-from engine.training.light_pairs import LightPairs
+from engine.training.light_pairs import Batch, LightPairs
 from engine.training.recipe import Recipe
 
 BATCH = 8
@@ -22,8 +22,8 @@ def _roughness(illumination: Tensor, reflectance: Tensor) -> Tensor:
     return across + down
 
 
-def _losses(network: TDN, dark: Tensor, bright: Tensor) -> dict[str, Tensor]:
-    pictures = to_grid(torch.cat([dark, bright]))
+def _losses(network: TDN, batch: Batch) -> dict[str, Tensor]:
+    pictures = to_grid(torch.cat([batch.dark, batch.bright]))
     illumination = network(pictures)
     reflectance = pictures / illumination
     (low, high), (r_low, r_high) = pictures.chunk(2), reflectance.chunk(2)
@@ -48,10 +48,10 @@ class TdnTask:
         return TDN()
 
     def loss(self, network: TDN, rng: np.random.Generator, progress: float) -> Tensor:
-        losses = _losses(network, *self._pairs.draw(rng, BATCH))
+        losses = _losses(network, self._pairs.draw(rng, BATCH))
         return torch.stack([weight * losses[name] for name, weight in self._WEIGHTS]).sum()
 
     def validate(self, network: TDN) -> dict[str, float]:
         if self._pairs.aside is None:
             return {}
-        return {name: loss.item() for name, loss in _losses(network, *self._pairs.aside).items()}
+        return {name: loss.item() for name, loss in _losses(network, self._pairs.aside).items()}

@@ -15,8 +15,7 @@ from tests.support.shared import shared
     ("folder", "edit", "floor"),
     [
         ("retouch", Edit(), 23.5),
-        ("lowlight", Edit(t=1, amount=0), 20),
-        pytest.param("lowlight", Edit(t=1, amount=0), 23, marks=pytest.mark.xfail(reason="not yet reached")),
+        ("lowlight", Edit(t=1, amount=0), 23),
         ("lowlight", Edit(), 21),
         ("underwater", Edit(style="underwater"), 23),
     ],

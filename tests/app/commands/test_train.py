@@ -83,3 +83,14 @@ def test_look_alikes_stay_on_one_side_of_the_split():
     training, aside = split_by_scene(frames, 0.2, lambda frame: frame[1])
     assert len(aside) == 6
     assert not {index for index, _ in training} & {index for index, _ in aside}
+
+
+def test_saturation_makes_the_targets_more_vivid(pairs, tmp_path, capsys):
+    def chroma(saturation):
+        assert (
+            train("crfi", pairs, tmp_path / f"{saturation}.safetensors", 1, "--saturation", saturation) == 0
+        )
+        return float(capsys.readouterr().out.partition("validation chroma: ")[2].split()[0])
+
+    assert chroma(1) / chroma(1.5) == pytest.approx(1.5, rel=0.1)
+    assert train("crfi", pairs, tmp_path / "out.safetensors", 1, "--saturation", "nan") == 2

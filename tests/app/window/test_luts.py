@@ -76,7 +76,7 @@ def test_a_photo_without_its_lut_says_so_and_gets_it_back(launch, tmp_path, nega
     user.kill()
     [copy] = luts_folder().iterdir()
     copy.unlink()
-    for cache in (grading._changes, grading._scaled):  # as in a new process
+    for cache in (grading._whole, grading._scaled):  # as in a new process
         cache.cache_clear()
 
     user = launch()

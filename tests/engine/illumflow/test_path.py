@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from engine.edit import Edit
 from engine.networks.ops import TORCH
 from engine.photo import Photo
-from engine.render.light import NO_CAST, relight
+from engine.render.cast import CAST_SIZE, mend
+from engine.render.light import relight
 from tests.engine.pictures import as_raw, darkened, portrait
 from tests.support.brackets import stops
 
@@ -25,9 +26,9 @@ PHOTOS = {
 def test_no_channel_falls_as_the_light_rises_whatever_the_cast(seed, scene_linear):
     generator = torch.Generator().manual_seed(seed)
     colour, level = torch.rand(3, 50, 1, generator=generator), torch.rand(50, 1, generator=generator)
-    cast = torch.tensor(NO_CAST) + 0.5 * torch.randn(12, generator=generator)
-    for shifts, used in ((torch.linspace(-3, 0, 20), NO_CAST), (torch.linspace(0, 5, 20), cast)):
-        lit = torch.stack(relight(TORCH, colour.unbind(), level, shifts, used, scene_linear))
+    mended = mend(TORCH, colour, 0.1, 0.5 * torch.randn(CAST_SIZE, generator=generator))
+    for shifts, added in ((torch.linspace(-3, 0, 20), colour), (torch.linspace(0, 5, 20), mended)):
+        lit = torch.stack(relight(TORCH, colour.unbind(), level, shifts, added, scene_linear))
         assert lit.diff(dim=2).min() > -1e-6
         assert scene_linear or lit.max() <= 1 + 1e-6
 
@@ -106,3 +107,27 @@ def test_a_night_sky_stays_dark_and_untinted_at_t_1(developer):
     sky = developer.develop(Photo(night), Edit(t=1, amount=0))[:80].mean((0, 1))
     assert 6 < sky.mean() < 40
     assert np.ptp(sky) < 1
+
+
+@pytest.mark.parametrize("t", [0.5, 1, 2])
+def test_a_dark_photos_black_stays_black(developer, t):
+    dark = darkened(portrait() * (0.8, 1, 0.7), 0.08)
+    dark[:40, :40] = 0
+    assert developer.develop(Photo(dark), Edit(t=t, amount=0, denoise=0))[:40, :40].max() == 0
+
+
+def test_a_dark_black_and_white_photo_stays_neutral(developer):
+    lit = developer.develop(Photo(darkened(portrait()[..., [1, 1, 1]], 0.08)), Edit())
+    assert lit.mean() > 70
+    assert np.ptp(lit, axis=2).max() <= 1
+
+
+@pytest.mark.parametrize("stops_under", [4, 5, 6])
+def test_a_very_dark_raw_comes_to_normal_light_and_does_not_burn_out(developer, stops_under):
+    lit = developer.develop(as_raw(portrait(), gain=2**-stops_under), Edit(denoise=0))
+    assert 80 < lit.mean() < 150
+    assert (lit.min(2) > 250).mean() < 0.03
+
+
+def test_an_underexposed_photo_of_pale_things_is_lit(developer):
+    assert developer.open(Photo(darkened(portrait() // 2 + 127, 0.3))).suggested_t > 0.7

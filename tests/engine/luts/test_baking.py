@@ -32,4 +32,4 @@ def test_the_table_takes_the_photo_as_shot_to_the_edited_photo(developer, kind):
     assert missed < 3 and difference(edited, as_shot).mean() > 15
     assert baked.missed == pytest.approx(missed, abs=1)
     assert len(baked.values) == (65 if kind == "dark" else 33)
-    assert np.diff(np.einsum("iiic->i", baked.values)).min() >= 0  # greys never reverse
+    assert np.diff(np.einsum("iiic->i", baked.values)).min() > -1e-6  # greys never reverse

@@ -16,7 +16,7 @@ from engine.luts.library import import_lut
 from engine.luts.reading import read_cube
 from engine.luts.writing import encode_cube
 from engine.photo import Photo
-from engine.render.look import lattice
+from engine.render.look import flat_table, lattice
 from engine.saved import places
 from engine.saved.fingerprint import fingerprint_of
 from engine.saved.lookup import saved_edit
@@ -28,7 +28,7 @@ PIXELS = np.random.default_rng(0).integers(0, 256, (24, 32, 3), np.uint8)
 
 
 def restart():
-    grading._changes.cache_clear()
+    grading._whole.cache_clear()
     grading._scaled.cache_clear()
 
 
@@ -60,15 +60,15 @@ def test_a_curve_gets_as_fine_a_lattice_as_it_needs(developer, tmp_path, power, 
     (path := tmp_path / "curve.cube").write_text("LUT_1D_SIZE 1024\n" + rows)
     edit = replace(NEUTRAL, lut=open_lut(path))
     assert difference(developer.develop(Photo(PIXELS), edit), 255 * (PIXELS / 255) ** power).max() < 2
-    assert len(grade_of(edit)) == side
+    assert grade_of(edit).side == side
 
 
 def test_a_slider_move_reads_nothing(negative):
     edit = Edit(lut=open_lut(negative))
     whole = grade_of(edit)
     negative.unlink()
-    assert grade_of(replace(edit, t=1.0)) is whole and whole.dtype == np.float32
-    assert np.array_equal(grade_of(replace(edit, lut_strength=0.5)), whole / 2)
+    assert grade_of(replace(edit, t=1.0)) is whole and whole.changes.dtype == np.float32
+    assert np.array_equal(grade_of(replace(edit, lut_strength=0.5)).changes, whole.changes / 2)
 
 
 def test_a_changed_file_is_another_lut_and_never_stands_in(negative):
@@ -86,7 +86,7 @@ def test_a_saved_edit_outlives_the_file_and_says_when_its_lut_is_elsewhere(negat
     assert tmp_path.name not in places.sidecar_of(photo).read_text() + repr(edit)
     moved = negative.rename(tmp_path / "renamed.cube")
     restart()
-    assert np.allclose(grade_of(saved_edit(photo)), 0.5 - lattice(2))
+    assert np.allclose(grade_of(saved_edit(photo)).changes, flat_table(0.5 - lattice(2)))
 
     monkeypatch.setattr(places, "user_data_path", lambda *_, **__: tmp_path / "another computer")
     restart()
@@ -95,7 +95,7 @@ def test_a_saved_edit_outlives_the_file_and_says_when_its_lut_is_elsewhere(negat
         grade_of(saved_edit(photo))
     moved.write_bytes(moved.read_bytes().replace(b"\n", b"\r\n"))
     import_lut(moved)
-    assert np.allclose(grade_of(saved_edit(photo)), 0.5 - lattice(2))
+    assert np.allclose(grade_of(saved_edit(photo)).changes, flat_table(0.5 - lattice(2)))
 
 
 def test_grading_needs_only_numpy():
