@@ -59,8 +59,10 @@ class CRFR(nn.Module):
         x = self.to_coarse(middle.relu())
         x = middle + self.from_coarse(x + self.core(x.relu()))
         x = x + self.decode_middle(x.relu())
-        x = self.decode_fine((fine + self.from_middle(x.relu())).relu())
-        return self.head(x)
+        x = self.from_middle(x.relu())
+        decoded = self.decode_fine((fine + x).relu())
+        # With no fine encoder those features are linear, and a share of each is a Wiener filter.
+        return self.head(decoded if self.encode_fine else x + fine * decoded.sigmoid())
 
     def noise(self, picture: Tensor) -> Tensor:
         """What to subtract from the picture to clean it."""

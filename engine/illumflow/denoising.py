@@ -30,7 +30,7 @@ _TILES_AT_ONCE = threading.Semaphore(min(core_count(), 16))  # of all photos tog
 def auto_strength(level: float, gain: float, usual_gain: float, pixel_count: int) -> float:
     """Leaves the same faint grain at every gain, so no pixel moves against the slider as this changes."""
     unseen = UNSEEN * math.sqrt(np.clip(pixel_count, *FINER_GRAIN) / FINER_GRAIN[0])
-    left = unseen * min(unseen / max(level * usual_gain, 1e-6), 1)
+    left = unseen * min(unseen / max(level * usual_gain, 1e-6), 1) ** 2
     return max(1 - left / max(level * gain, 1e-6), 0.0)
 
 

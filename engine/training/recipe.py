@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-DEFAULT_STEPS = {"flowlut": 6000, "tdn": 1000, "crfi": 18000, "crfr": 40000, "crfr-quick": 36000}
+DEFAULT_STEPS = {"flowlut": 6000, "tdn": 1000, "crfi": 24000, "crfr": 40000, "crfr-quick": 36000}
 ABLATIONS = ("flow", "priors", "lpips", "slimming", "consistency")
 
 
