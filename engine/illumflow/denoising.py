@@ -19,7 +19,7 @@ from engine.thumbnails import SMALL, colourfulness
 
 STRIDE = 8  # CRFR's sides must be multiples of this
 REACH = 40  # pixels farther away than this have no visible effect on its result
-TILE = 768  # a multiple of the stride, so that every tile meets the network as the whole photo would
+TILE = 640  # a multiple of the stride, so that every tile meets the network as the whole photo would
 SAMPLE, SAMPLES_ACROSS = 64, 5
 UNSEEN = 1.5 / 255  # noise weaker than this does not show, in a small photo
 FINER_GRAIN = (4e6, 16e6)  # pixels. Between these, what does not show doubles, as each pixel's side halves
@@ -78,8 +78,9 @@ class Noise:
     def _cover_tile(self, tile: tuple[int, int]) -> None:
         with self._working[tile], _TILES_AT_ONCE:
             if tile not in self._done:
-                parts = math.ceil(TILE / math.isqrt(self._processor.tile_pixels))  # for a GPU short of memory
-                side = TILE // parts
+                side = TILE
+                while side**2 > self._processor.tile_pixels:  # for a GPU short of memory
+                    side //= 2
                 ends = (
                     min(start + TILE, end) for start, end in zip(tile, self._pixels.shape[:2], strict=True)
                 )
