@@ -31,7 +31,7 @@ def small_copy(picture: np.ndarray) -> np.ndarray:
     return cv2.resize(as_float(picture), (SMALL, SMALL), interpolation=cv2.INTER_AREA)
 
 
-def random_window(
+def _random_window(
     shape: tuple[int, ...], rows: int, columns: int, rng: np.random.Generator
 ) -> tuple[slice, slice]:
     top, left = (rng.integers(max(room, 0) + 1) for room in (shape[0] - rows, shape[1] - columns))
@@ -40,15 +40,19 @@ def random_window(
 
 def random_patch(pictures: Sequence[np.ndarray], size: int, rng: np.random.Generator) -> list[np.ndarray]:
     """The same square of each picture at full size, mirrored at random."""
-    window = random_window(pictures[0].shape, size, size, rng)
+    window = _random_window(pictures[0].shape, size, size, rng)
     down, across = rng.choice([1, -1], 2)
     patches = [as_float(picture[window])[::down, ::across] for picture in pictures]
     return [np.pad(p, ((0, size - p.shape[0]), (0, size - p.shape[1]), (0, 0)), "reflect") for p in patches]
 
 
-def random_view(pictures: Sequence[np.ndarray], rng: np.random.Generator, least: float) -> list[np.ndarray]:
-    """The same framing of each picture, at least `least` of each side, as a small copy."""
+def random_frame(pictures: Sequence[np.ndarray], rng: np.random.Generator, least: float) -> list[np.ndarray]:
+    """The same framing of each picture, at least `least` of each side, mirrored at random."""
     rows, columns = np.ceil(rng.uniform(least, 1, 2) * pictures[0].shape[:2]).astype(int)
-    window = random_window(pictures[0].shape, rows, columns, rng)
+    window = _random_window(pictures[0].shape, rows, columns, rng)
     across = rng.choice([1, -1])
-    return [small_copy(picture[window])[:, ::across] for picture in pictures]
+    return [picture[window][:, ::across] for picture in pictures]
+
+
+def random_view(pictures: Sequence[np.ndarray], rng: np.random.Generator, least: float) -> list[np.ndarray]:
+    return [small_copy(picture) for picture in random_frame(pictures, rng, least)]

@@ -10,7 +10,7 @@ from engine.training.noise import log_uniform
 
 Change = Callable[[np.ndarray], np.ndarray]
 
-_OFTEN = 0.2  # of each change to a real shot. At twice this, held-out scenes came out worse
+_OFTEN = 0.2  # of each change to a real shot. More often costs colour accuracy on held-out scenes
 
 
 def _balance(picture: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from engine.thumbnails import GRID
-from engine.training.batches import as_float, pick, random_window, small_copy, stack
+from engine.training.batches import as_float, pick, random_frame, small_copy, stack
 from engine.training.clean_twin import clean_twin
 from engine.training.damage import saturate
 from engine.training.darkening import other_camera, underexposure
@@ -48,9 +48,7 @@ def _scene(dark: np.ndarray, bright: np.ndarray) -> Scene:
 def _views(scene: Scene, rng: np.random.Generator | None = None) -> list[np.ndarray]:
     """The parts of a batch: of the whole scene, or of a framing drawn at random."""
     if rng:
-        rows, columns = np.ceil(rng.uniform(0.8, 1, 2) * scene.dark.shape[:2]).astype(int)
-        window, across = random_window(scene.dark.shape, rows, columns, rng), rng.choice([1, -1])
-        scene = Scene(*(picture[window][:, ::across] for picture in scene))
+        scene = Scene(*random_frame(scene, rng, 0.8))
     pixels = (cv2.resize(p, (GRID, GRID), interpolation=cv2.INTER_NEAREST_EXACT) for p in scene[1:])
     return [small_copy(scene.dark), small_copy(scene.bright), *map(as_float, pixels)]
 
