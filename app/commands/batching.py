@@ -6,13 +6,14 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, suppress
+from contextlib import contextmanager, redirect_stderr
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.commands.options import UsageError, apply_edit_options
+from app.signals import stop_signals
 from engine.edit import Edit
 from engine.export.options import ExportOptions
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from engine.files.scan import Source
 
 INTERRUPTED = 130
+APPLY_ANYWAY = "use --apply-anyway, or delete that file"
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def find(args: argparse.Namespace, folder: Path | None) -> Found:
             "no photos were found" + ("" if args.recursive else "; --recursive looks in subfolders")
         )
     named = set(args.paths)
-    photos = [source for source in scan.photos if named.intersection(source.files) or not is_left_out(source)]
+    photos = [one for one in scan.photos if named.intersection(one.files) or not is_left_out(args, one)]
     return Found(photos, len(scan.photos) - len(photos), len(scan.exports), bool(scan.unreadable))
 
 
@@ -84,10 +86,14 @@ def write(
         return export_photos(jobs, folder, options, partial(edit_for, args), developer, report, cancel)
 
 
-def edit_for(args: argparse.Namespace, path: Path) -> Edit:
-    from engine.files.scan import starting_edit
+def edit_for(args: argparse.Namespace, source: "Source") -> Edit:
+    from engine.saved.opening import starting_edit
+    from engine.saved.record import DoubtfulEditError, SavedEditError
 
-    return apply_edit_options(args, starting_edit(path))
+    try:
+        return apply_edit_options(args, starting_edit(source, despite_doubt=args.apply_anyway))
+    except DoubtfulEditError as error:
+        raise SavedEditError(f"{error}; {APPLY_ANYWAY}") from error
 
 
 def conclude(outcomes: Sequence["Outcome"], found: Found, noun: str = "photo") -> int:
@@ -122,13 +128,10 @@ def quiet_decoders() -> Iterator[None]:
             os.dup2(terminal.fileno(), 2)
 
 
-def is_left_out(source: "Source") -> bool:
-    from engine.files.scan import is_rejected
-    from engine.saved.lookup import SavedEditError
+def is_left_out(args: argparse.Namespace, source: "Source") -> bool:
+    from engine.saved.opening import is_rejected
 
-    with suppress(SavedEditError):  # the export reports it
-        return is_rejected(source)
-    return False
+    return is_rejected(source, despite_doubt=args.apply_anyway)
 
 
 @contextmanager
@@ -140,7 +143,7 @@ def cancel_on_signal() -> Iterator[threading.Event]:
         cancel.set()
         signal.signal(number, signal.SIG_DFL)
 
-    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    numbers = stop_signals() if threading.current_thread() is threading.main_thread() else ()
     before = {number: signal.signal(number, handle) for number in numbers}
     try:
         yield cancel

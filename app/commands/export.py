@@ -62,7 +62,9 @@ def _watch(args: argparse.Namespace, options: ExportOptions) -> int:
                     export_photos, edit_for=partial(edit_for, args), developer=developer, cancel=cancel
                 )
                 arrivals = Arrivals(folders, args.recursive, args.prefer_jpeg, is_known=ledger.is_unchanged)
-                watch = Watch(arrivals, ledger, args.output, options, export, tally, is_left_out)
+                watch = Watch(
+                    arrivals, ledger, args.output, options, export, tally, partial(is_left_out, args)
+                )
                 say(f"The record of what is exported is {ledger_path(args.output)}")
                 say(f"Watching {', '.join(map(str, args.paths))}. Ctrl+C stops.")
                 while not cancel.is_set():

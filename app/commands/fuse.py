@@ -71,10 +71,7 @@ def _fuse_sets(args: argparse.Namespace) -> int:
 
 def _find_frames(args: argparse.Namespace) -> Found:
     """Exports are not passed over, since a synthetic bracket's frames are exports."""
-    from engine.files.scan import paired
-
-    found = find(args, None)
-    return replace(found, photos=paired(found.photos, args.prefer_jpeg))
+    return find(args, None)
 
 
 def _take_format_from_file(args: argparse.Namespace) -> None:

@@ -4,14 +4,14 @@ import argparse
 import os
 from pathlib import Path
 
-from app.commands.batching import check_folder, printable, quiet_decoders, say
+from app.commands.batching import check_folder, edit_for, printable, quiet_decoders, say
 from app.commands.options import UsageError, add_device_option, add_edit_options, apply_edit_options
 from app.state.baking import SUFFIX, save_look
 from engine.edit import Edit
 from engine.export.options import IF_EXISTS
 from engine.files.errors import PhotoError, reason
 from engine.luts.errors import LutError
-from engine.saved.lookup import SavedEditError
+from engine.saved.record import SavedEditError
 
 SIDES = (17, 33, 65)  # what video editors and monitors take
 
@@ -31,10 +31,10 @@ def run(args: argparse.Namespace) -> int:
 
     from engine.developer import Developer
     from engine.files.read import read_photo
-    from engine.files.scan import starting_edit
+    from engine.files.scan import Source
 
     try:
-        edit = apply_edit_options(args, starting_edit(args.photo))
+        edit = edit_for(args, Source(args.photo))
         with quiet_decoders():
             photo = read_photo(args.photo)
         development = Developer(args.device).open(photo)

@@ -7,14 +7,13 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.commands.batching import find, printable, quiet_decoders, say
-from app.commands.options import UsageError, add_device_option
+from app.commands.batching import edit_for, find, printable, quiet_decoders, say
+from app.commands.options import UsageError, add_device_option, add_doubt_option
 from app.state.reading import read_pixels
 from app.state.wording import match_notes
 from engine.files.errors import PhotoError, reason
-from engine.saved.fingerprint import fingerprint_of
-from engine.saved.lookup import SavedEditError, find_record
-from engine.saved.record import Basis
+from engine.saved.opening import read_details
+from engine.saved.record import Basis, SavedEditError
 from engine.saved.store import ConflictError, save_edit
 
 if TYPE_CHECKING:
@@ -32,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--recursive", action="store_true", help="take subfolders too")
     add("--prefer-jpeg", action="store_true", help="of a RAW and its camera JPEG, use the JPEG")
     add("--dry-run", action="store_true", help="say the values, and save nothing")
+    add_doubt_option(parser)
     add_device_option(parser)
 
 
@@ -43,18 +43,20 @@ def run(args: argparse.Namespace) -> int:
 
     from engine.developer import Developer
     from engine.files.read import read_photo
-    from engine.files.scan import starting_edit
+    from engine.files.scan import Source
     from engine.matching.reference import Reference
 
     developer, failed = Developer(args.device), 0
     with quiet_decoders():
         try:
-            reference = Reference(developer.open(read_photo(args.reference)), starting_edit(args.reference))
+            reference = Reference(
+                developer.open(read_photo(args.reference)), edit_for(args, Source(args.reference))
+            )
         except _FAILURES as error:
             raise UsageError(f"the reference, {printable(args.reference)}: {error}") from error
         for source in sources:
             try:
-                say(source.path, _describe(_match(source, reference, developer, save=not args.dry_run)))
+                say(source.path, _describe(_match(source, reference, developer, args)))
             except _FAILURES as error:
                 failed += 1
                 say(source.path, error)
@@ -67,19 +69,21 @@ def run(args: argparse.Namespace) -> int:
     return int(failed > 0 or found.incomplete)
 
 
-def _match(source: Source, reference: Reference, developer: Developer, *, save: bool) -> Match:
+def _match(source: Source, reference: Reference, developer: Developer, args: argparse.Namespace) -> Match:
     from engine.files.read import reading
-    from engine.files.scan import starting_edit
 
     with reading():
-        fingerprint = fingerprint_of(source.path)
-    record = find_record(source.path, fingerprint)
-    edit = record.edit if record else starting_edit(source.path)
-    match = reference.match(developer.open(read_pixels(source, fingerprint)), edit)
-    if save:
+        details = read_details(source, despite_doubt=args.apply_anyway)
+    if details.problem:
+        raise details.problem
+    match = reference.match(developer.open(read_pixels(source, details.file)), details.opening)
+    if not args.dry_run:
         # Auto denoise follows t, so what it chose before is no longer a basis.
-        basis, seen = Basis(weights=developer.weights_id(edit.style)), record.saved if record else None
-        if not save_edit(source.path, fingerprint, match.applied_to(edit), basis, seen=seen).has_sidecar:
+        edit, basis = (
+            match.applied_to(details.opening),
+            Basis(weights=developer.weights_id(details.opening.style)),
+        )
+        if save_edit(details.file, edit, basis, seen=details.record, insist=details.is_doubted).is_only_copy:
             say(source.path, "saved on this computer, not beside the photo")
     return match
 

@@ -60,6 +60,13 @@ def add_edit_options(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--lut", type=lut_file, metavar="FILE", help="a .cube file, applied last (none)")
     group.add_argument("--lut-strength", type=float, metavar="0..1", help="how much of the LUT (1)")
+    add_doubt_option(parser)
+
+
+def add_doubt_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--apply-anyway", action="store_true", help="use a saved edit though its file has changed since"
+    )
 
 
 def apply_edit_options(args: argparse.Namespace, base: Edit) -> Edit:

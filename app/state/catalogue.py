@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from app.state import listing, reading
-from app.state.entry import Details, Entry
+from app.state.entry import Entry
 from app.state.events import Event, on_any
 from app.state.shoot import Shoot
 from app.state.wording import describe_error
@@ -18,6 +18,7 @@ from app.state.workers import Job, Lane, Workers
 
 if TYPE_CHECKING:
     from engine.files.scan import Scan, Source
+    from engine.saved.opening import Details
 
 BATCH = 24  # photos to a job, so that thousands do not flood the interface thread
 
@@ -135,7 +136,7 @@ class Catalogue:
 
     def _urgent_jobs(self) -> Iterator[Job[Any]]:
         shoot = self._shoot
-        for entry in chain([shoot.current], shoot.neighbours(), shoot.on_screen, self._unsaved()):
+        for entry in chain([shoot.current], shoot.neighbours(), shoot.on_screen):
             if entry and not entry.details and not entry.failure:
                 yield self._job([entry])
 

@@ -108,7 +108,7 @@ class Developments:
 
 def open_development(developer: Developer, entry: Entry) -> Development:
     assert entry.details
-    return developer.open(reading.read_pixels(entry.source, entry.details.fingerprint))
+    return developer.open(reading.read_pixels(entry.source, entry.details.file))
 
 
 def _develop(developer: Developer, entry: Entry, showing: Showing) -> tuple[Opened, float]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +13,7 @@ from engine.saved.record import Basis
 if TYPE_CHECKING:
     from engine.files.facts import Facts
     from engine.files.scan import Source
+    from engine.saved.opening import Details
 
 Changes = dict[str, Any]  # fields of an Edit, by name
 Part = str | Lut  # what an edit names and does not hold: a style or a LUT
@@ -33,21 +33,6 @@ class Lack:
         return one_line(
             f"the {what} is {'from a newer Flowlight' if self.state == 'too new' else self.state}"
         )
-
-
-@dataclass(frozen=True)
-class Details:
-    """What can be read about a photo without decoding it."""
-
-    fingerprint: str
-    facts: Facts
-    unedited: Edit = field(default_factory=Edit)  # neutral for an export, which already carries a look
-    opening: Edit = field(default_factory=Edit)  # the saved edit, if there is one
-    basis: Basis = field(default_factory=Basis)
-    saved: datetime | None = None
-    problem: str = ""  # why the saved edit could not be used
-    foreign_sidecar: bool = False  # the sidecar of this name was saved for another picture
-    inode: int = 0
 
 
 @dataclass(eq=False)

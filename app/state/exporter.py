@@ -147,8 +147,8 @@ def _export(order: Order, developer: Developer, count: Count, cancel: threading.
     jobs = [bracket_job(source, bracket) if bracket else photo_job(source) for source in sources]
     progress = _counter(count, sum(len(job.outputs) for job in jobs))
 
-    def edit_for(path: Path) -> Edit:
-        edit, entry = reading.checked_edit(kept[path]), kept[path]
+    def edit_for(source: Source) -> Edit:
+        edit = reading.checked_edit(entry := kept[source.path])
         return replace(edit, rating=entry.rating or edit.rating)  # a pair's may be on its JPEG
 
     outcomes = export_photos(jobs, order.folder, order.options, edit_for, developer, progress, cancel)

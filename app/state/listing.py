@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,14 +33,8 @@ def scan(paths: Sequence[Path]) -> Scan:
     from engine.files.scan import find_photos
 
     found = find_photos(paths)
-    if not found.photos:
-        # A card keeps its photos in DCIM/100CANON, while a shoot's subfolders hold other things.
-        return find_photos(paths, recursive=True)
-    # Files that are dropped one by one pair up as they do in their folder.
-    named, folders = set(paths), {raw.parent for raw in _namesakes(paths)}
-    pairs = {s.path: s for s in find_photos(folders).photos if s.twin and named.issuperset(s.files)}
-    hidden = {source.twin for source in pairs.values()}
-    return replace(found, photos=[pairs.get(s.path, s) for s in found.photos if s.path not in hidden])
+    # A card keeps its photos in DCIM/100CANON, while a shoot's subfolders hold other things.
+    return found if found.photos else find_photos(paths, recursive=True)
 
 
 def _namesakes(files: Sequence[Path]) -> dict[Path, Path]:

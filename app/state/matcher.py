@@ -1,4 +1,4 @@
-"""Brings the selection into line with the current photo, in the background and as one undo step."""
+"""Brings the selection into line with the photo that it began from, in the background, as one undo step."""
 
 from __future__ import annotations
 
@@ -44,12 +44,16 @@ class Matcher:
         shoot.replaced.connect(self.task.cancel)
 
     @property
+    def reference(self) -> Entry | None:
+        return self._shoot.anchor if len(self._shoot.selected) > 1 else None
+
+    @property
     def can_start(self) -> bool:
-        entry, ready = self._shoot.current, self._darkroom.developer and not self.task.running
-        return bool(ready and entry and not entry.failure and len(self._shoot.selected) > 1)
+        entry, ready = self.reference, self._darkroom.developer and not self.task.running
+        return bool(ready and entry and not entry.failure)
 
     def start(self) -> None:
-        reference, developer = self._shoot.current, self._darkroom.developer
+        reference, developer = self.reference, self._darkroom.developer
         assert reference and developer
         others = {entry: _settings(entry) for entry in self._shoot.selection if entry is not reference}
         frames = [(replace(entry), self._developments.of(entry)) for entry in (reference, *others)]

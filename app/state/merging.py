@@ -28,7 +28,7 @@ def merge(entries: Sequence[Entry], newcomers: Sequence[Newcomer]) -> Merge:
         if pair := pairs.get(source.path):  # its JPEG is now another shot's
             pair.source = replace(pair.source, twin=None)
             result.refreshed.append(pair)
-        if old and (not old.details or old.details.fingerprint == newcomer.details.fingerprint):
+        if old and (not old.details or old.details.file.shows_the_same_as(newcomer.details.file)):
             entry = old
             result.refreshed.append(entry)
         else:

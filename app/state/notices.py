@@ -1,21 +1,26 @@
 """The one thing that the user most needs to be told."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 
 from app.state.editor import Editor
 from app.state.entry import Entry, Lack
 from app.state.events import Event, on_any
 from app.state.saver import Saver
 from app.state.shoot import Shoot
-from app.state.wording import sentence
+from app.state.wording import one_line, sentence
+from engine.edit import Edit
+from engine.saved.record import DoubtfulEditError
+
+Answers = dict[str, Callable[[], object]]
 
 
 @dataclass(frozen=True)
 class Notice:
     text: str
-    answers: dict[str, Callable[[], object]] = field(compare=False)
+    answers: Answers = field(compare=False)
 
 
 class Notices:
@@ -23,7 +28,7 @@ class Notices:
         self.changed: Event[[]] = Event()
         self.file_wanted: Event[[Lack]] = Event()
         self._shoot, self._editor, self._saver = shoot, editor, saver
-        self._told = ""
+        self._told = self._lasting = ""
         self._dismissed: set[str] = set()
         shoot.replaced.connect(lambda: self.tell(""))
         shoot.replaced.connect(self._dismissed.clear)
@@ -34,29 +39,48 @@ class Notices:
         self._dismissed.discard(self._told)
         self.changed.emit()
 
+    def tell_until_dismissed(self, text: str) -> None:
+        """Opening a folder does not clear it."""
+        self._lasting = one_line(text)
+        self.changed.emit()
+
     @property
     def current(self) -> Notice | None:
         if self._saver.troubles:
             return self._about_saving()
-        entry, texts = self._shoot.current, [self._told]
-        if entry and entry.details and entry.details.problem:
-            texts.append(
-                f"{entry.name}: {entry.details.problem}. The file is kept, and the photo is shown without it."
-            )
-        if entry and entry.details and entry.details.foreign_sidecar:
-            texts.append(
-                f"{entry.name} is not the picture that the edit beside it was saved for. "
-                "That edit is kept, and the photo is shown without it."
-            )
-        lacks = {_about(entry, lack): lack for lack in entry.lacks} if entry else {}
-        texts += lacks
-        if entry and entry.drift:
-            texts.append(f"{entry.name} may not look as it did when it was edited: {entry.drift}.")
-        text = next((text for text in texts if text and text not in self._dismissed), None)
-        if not text:
-            return None
-        mend = {"Add its file…": partial(self.file_wanted.emit, lacks[text])} if text in lacks else {}
-        return Notice(text, {**mend, "Dismiss": lambda: self._dismiss(text)})
+        entry = self._shoot.current
+        told: list[tuple[str, Answers]] = [(self._lasting, {}), (self._told, {})]
+        for text, answers in chain(told, self._about(entry) if entry else ()):
+            if text and text not in self._dismissed:
+                return Notice(text, {**answers, "Dismiss": partial(self._dismiss, text)})
+        return None
+
+    def _about(self, entry: Entry) -> Iterator[tuple[str, Answers]]:
+        kept = "The edit is kept, and the photo is shown without"
+        if entry.details and entry.details.problem:
+            yield f"{entry.name}: {entry.details.problem}. {kept} it.", self._answers_to_doubt(entry)
+        if entry.details and entry.details.foreign_sidecar:
+            yield f"{entry.name} is not the picture that the edit beside it was saved for. {kept} it.", {}
+        for lack in entry.lacks:
+            add = partial(self.file_wanted.emit, lack)
+            yield f"{entry.name}: {lack.text}. {kept} that part.", {"Add its file…": add}
+        if entry.drift:
+            yield f"{entry.name} may not look as it did when it was edited: {entry.drift}.", {}
+
+    def _answers_to_doubt(self, entry: Entry) -> Answers:
+        if not _doubted_edit(entry):
+            return {}
+        return {
+            "Apply anyway": lambda: self._apply_anyway([entry]),
+            "Apply all anyway": lambda: self._apply_anyway(self._shoot.entries),
+            "Start afresh": lambda: self._saver.overrule([entry]),
+        }
+
+    def _apply_anyway(self, entries: Sequence[Entry]) -> None:
+        """What the user has set since then stays."""
+        wanted = {entry: vars(edit) | entry.changes for entry in entries if (edit := _doubted_edit(entry))}
+        self._editor.change("Apply anyway", wanted)
+        self._saver.overrule(list(wanted))
 
     @property
     def _in_trouble(self) -> list[Entry]:
@@ -68,7 +92,10 @@ class Notices:
         text = f"Your edit of {entries[0].name}{others} is not saved: {saver.troubles[entries[0]].why}."
         discard = {"Discard mine": self._discard}
         if saver.undecided:
-            return Notice(text, {"Save mine": saver.keep_mine, **discard})
+            anyway = (
+                {"Apply anyway": lambda: self._apply_anyway(entries)} if _doubted_edit(entries[0]) else {}
+            )
+            return Notice(text, {**anyway, "Save mine": saver.keep_mine, **discard})
         return Notice(f"{text} Flowlight keeps trying.", {"Try now": saver.flush, **discard})
 
     def _discard(self) -> None:
@@ -77,8 +104,10 @@ class Notices:
 
     def _dismiss(self, text: str) -> None:
         self._dismissed.add(text)
+        self._lasting = "" if text == self._lasting else self._lasting
         self.changed.emit()
 
 
-def _about(entry: Entry, lack: Lack) -> str:
-    return f"{entry.name}: {lack.text}. The edit is kept, and the photo is shown without that part."
+def _doubted_edit(entry: Entry) -> Edit | None:
+    problem = entry.details and entry.details.problem
+    return problem.edit if isinstance(problem, DoubtfulEditError) else None

@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from platformdirs import user_config_path
 
 from app.state.events import Event
 from app.state.workers import Job, Lane, Workers
-from engine.saved.disk import write_atomically
+from engine.saved.disk import set_aside, write_atomically
 
 MOST_RECENT = 8
 SYSTEM_PROFILE = "system"
@@ -39,6 +39,7 @@ class Preferences:
         self.loaded: Event[[]] = Event()
         self.changed: Event[[]] = Event()
         self.failed: Event[[str]] = Event()
+        self.damaged: Event[[str]] = Event()
         self._path = user_config_path("flowlight", appauthor=False) / "window.json"
         self._unread = True
         self._unwritten: list[Change] = []
@@ -67,7 +68,15 @@ class Preferences:
     def _jobs(self) -> Iterator[Job[Any]]:
         if (changes := list(self._unwritten)) or self._unread:
             work = partial(_update, self._path, changes)
-            yield Job(work, partial(self._take, len(changes)), partial(self._fail, len(changes)))
+            yield Job(work, partial(self._take_file, len(changes)), partial(self._fail, len(changes)))
+
+    def _take_file(self, done: int, result: tuple[Remembered, Path | None]) -> None:
+        stored, kept = result
+        self._take(done, stored)
+        if kept:
+            self.damaged.emit(
+                f"The preferences were damaged. The old file, with any export presets, is {kept}"
+            )
 
     def _take(self, done: int, stored: Remembered | None) -> None:
         del self._unwritten[:done]
@@ -89,19 +98,36 @@ def _changed(remembered: Remembered, changes: list[Change]) -> Remembered:
     return remembered
 
 
-def _read(path: Path) -> Remembered:
-    usual = asdict(Remembered())
-    with suppress(FileNotFoundError, ValueError, AttributeError):
-        stored = json.loads(path.read_bytes())
-        return Remembered(
-            **{name: value for name, value in stored.items() if type(value) is type(usual.get(name, ...))}
-        )
-    return Remembered()
+def _read(path: Path) -> tuple[dict[str, Any], bool]:
+    """What can be used of it, and whether that is all. A later release's settings are passed on untouched."""
+    try:
+        stored = msgspec.convert(json.loads(path.read_bytes()), dict[str, Any])
+    except FileNotFoundError:
+        return {}, True
+    except (ValueError, RecursionError, msgspec.ValidationError):
+        return {}, False
+    sound = {name: value for name, value in stored.items() if _is_valid(name, value)}
+    if isinstance(presets := stored.get("export_presets"), dict):
+        sound["export_presets"] = {
+            name: preset for name, preset in presets.items() if _is_valid("export_presets", {name: preset})
+        }
+    return sound, sound == stored
 
 
-def _update(path: Path, changes: list[Change]) -> Remembered:
-    remembered = _changed(_read(path), changes)
-    if changes:
+def _is_valid(name: str, value: object) -> bool:
+    try:
+        msgspec.convert({name: value}, Remembered)
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
+def _update(path: Path, changes: list[Change]) -> tuple[Remembered, Path | None]:
+    """Also returns where a damaged file now is."""
+    stored, is_whole = _read(path)
+    remembered = _changed(msgspec.convert(stored, Remembered), changes)
+    kept = None if is_whole else set_aside(path)
+    if changes or kept:
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, json.dumps(asdict(remembered), indent=2).encode())
-    return remembered
+        write_atomically(path, json.dumps(stored | asdict(remembered), indent=2).encode())
+    return remembered, kept

@@ -2,54 +2,29 @@
 
 from __future__ import annotations
 
-import os
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from app.state.entry import Details, Entry
-from engine.edit import NEUTRAL, Edit
+from app.state.entry import Entry
+from engine.edit import Edit
 from engine.files.errors import PhotoError, reason
 from engine.photo import Photo
-from engine.saved.fingerprint import fingerprint_of
-from engine.saved.lookup import SavedEditError, find_record, saved_edit
-from engine.saved.places import sidecar_of
 
 if TYPE_CHECKING:
     from engine.files.scan import Source
+    from engine.saved.opening import Details
+    from engine.saved.photo_file import PhotoFile
 
 
 def read_details(source: Source) -> Details:
-    from engine.files.facts import facts_of
-    from engine.files.mark import mark_of
-    from engine.files.tags import read_tags, with_sidecar
+    from engine.saved import opening
 
-    fingerprint, tags = _fingerprint(source.path), read_tags(source.path)
-    facts, mark = facts_of(with_sidecar(tags, source.path)), mark_of(tags)
-    if source.twin:
-        facts = replace(facts, rating=_rating_of_pair(facts.rating, source.twin))
-    unedited = NEUTRAL if mark and mark.has_look else Edit()
-    details = Details(fingerprint, facts, unedited, opening=unedited, inode=source.path.stat().st_ino)
-    try:
-        record = find_record(source.path, fingerprint)
-    except SavedEditError as error:
-        return replace(details, problem=str(error))
-    if not record:
-        return replace(details, foreign_sidecar=os.path.lexists(sidecar_of(source.path)))
-    return replace(details, opening=record.edit, basis=record.basis, saved=record.saved)
-
-
-def _rating_of_pair(in_file: int | None, twin: Path) -> int | None:
-    """The JPEG may have been rated on its own, here or in the camera."""
-    from engine.files.facts import read_facts
-
-    with suppress(SavedEditError):
-        if (saved := saved_edit(twin)) and saved.rating is not None:
-            return saved.rating
-    return in_file or read_facts(twin).rating
+    with _as_photo_error():
+        return opening.read_details(source)
 
 
 def checked_edit(entry: Entry) -> Edit:
@@ -57,17 +32,17 @@ def checked_edit(entry: Entry) -> Edit:
     if not entry.details:
         entry.take_details(read_details(entry.source))
     assert entry.details
-    if entry.details.problem and not entry.changes:
-        raise SavedEditError(entry.details.problem)
-    check_unchanged(entry.path, entry.details.fingerprint)
+    if entry.details.problem and entry.changes.keys() <= {"rating"}:
+        raise entry.details.problem
+    check_unchanged(entry.path, entry.details.file)
     return entry.edit
 
 
-def read_pixels(source: Source, fingerprint: str) -> Photo:
+def read_pixels(source: Source, file: PhotoFile) -> Photo:
     """As in an export, a pair's JPEG stands in for a RAW that cannot be decoded."""
     from engine.files.read import read_photo
 
-    check_unchanged(source.path, fingerprint)
+    check_unchanged(source.path, file)
     try:
         return read_photo(source.path)
     except PhotoError:
@@ -82,14 +57,18 @@ def read_thumbnail(path: Path, long_edge: int) -> np.ndarray:
     return np.ascontiguousarray(read_preview(path, long_edge))
 
 
-def check_unchanged(path: Path, fingerprint: str) -> None:
-    if _fingerprint(path) != fingerprint:
-        raise PhotoError("the file has changed since it was opened; reload the folder with F5")
+def check_unchanged(path: Path, file: PhotoFile) -> None:
+    from engine.saved.photo_file import identify
+
+    with _as_photo_error():
+        if not identify(path).shows_the_same_as(file):
+            raise PhotoError("the file has changed since it was opened; reload the folder with F5")
 
 
-def _fingerprint(path: Path) -> str:
+@contextmanager
+def _as_photo_error() -> Iterator[None]:
     try:
-        return fingerprint_of(path)
+        yield
     except FileNotFoundError as error:
         raise PhotoError("the file is no longer there") from error
     except OSError as error:

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.state import reading
-from app.state.entry import Details
 from engine.files.errors import PhotoError
 
 if TYPE_CHECKING:
     from engine.files.scan import Source
+    from engine.saved.opening import Details
     from engine.watching.arrivals import Arrivals
     from engine.watching.lookout import Sighting
 

@@ -1,28 +1,44 @@
 """Saves every edit soon after it is made, and keeps trying when it cannot."""
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from app.state import reading
 from app.state.darkroom import Darkroom
-from app.state.entry import Details, Entry
+from app.state.entry import Entry
 from app.state.events import Event
 from app.state.pictures import Overview
 from app.state.shoot import Shoot
+from app.state.wording import describe_error
 from app.state.workers import Job, Lane, Workers
 from engine.saved.record import Basis, Record, SavedEditError
-from engine.saved.store import ConflictError, save_edit
+
+if TYPE_CHECKING:
+    from engine.saved.opening import Details
 
 PAUSE = 0.25  # seconds between saves during a drag
 RETRY = 3.0
+BATCH = 50  # photos to a job, so that thousands do not flood the interface thread
 
 
 @dataclass(frozen=True)
 class Trouble:
     why: str
     needs_decision: bool = False  # saving would replace a newer edit, or one that cannot be read
+
+
+class Order(NamedTuple):
+    entry: Entry  # the worker's own copy
+    basis: Basis
+    insist: bool
+
+
+Result = tuple["Details", Record] | Trouble
 
 
 class Saver:
@@ -34,11 +50,11 @@ class Saver:
         self.troubled: Event[[]] = Event()
         self._workers, self._shoot, self._darkroom = workers, shoot, darkroom
         self._due: dict[Entry, None] = {}
+        self._saving: set[Entry] = set()
         self._insisting: set[Entry] = set()
         self._timers: set[float] = set()
         self._lane = Lane(workers, self._jobs, width=2)
         shoot.replaced.connect(self._lane.write_off)
-        shoot.updated.connect(lambda _: self._lane.wake())
 
     @property
     def undecided(self) -> list[Entry]:
@@ -52,7 +68,7 @@ class Saver:
     def take_overview(self, entry: Entry, overview: Overview) -> None:
         """Records what `auto` chose, and notices if that is not what it chose when the edit was saved."""
         edit, resolved = overview.edit, overview.resolved
-        if edit != entry.look or entry.lacks:
+        if edit != entry.look or entry.lacks or entry not in self._shoot.rows:  # a reload replaces entries
             return
         basis = Basis(
             round(resolved.t or 0.0, 3) if edit.t is None else None,
@@ -67,14 +83,18 @@ class Saver:
 
     def flush(self) -> None:
         undecided = set(self.undecided)
-        self._due = dict.fromkeys(entry for entry in reversed(self.unsaved) if entry not in undecided)
+        self._due = dict.fromkeys(entry for entry in self.unsaved if entry not in undecided)
         self._lane.wake()
 
+    def overrule(self, entries: Sequence[Entry]) -> None:
+        """Their next save sets aside an edit that cannot be used, and replaces a newer one."""
+        self._insisting.update(entries)
+        self._settle([entry for entry in entries if entry in self.troubles])
+        self.note(entries)
+
     def keep_mine(self) -> None:
-        self._insisting.update(entries := self.undecided)
-        self._settle(entries)
+        self.overrule(self.undecided)
         self.flush()
-        self.changed.emit()
 
     def drop_mine(self, entries: Sequence[Entry]) -> None:
         """Goes back to what is on disk."""
@@ -108,61 +128,75 @@ class Saver:
         self.flush()
 
     def _jobs(self) -> Iterator[Job[Any]]:
-        for entry in self._due:
-            if entry.details or entry.failure:
-                basis = replace(
-                    entry.basis, weights=entry.basis.weights or self._darkroom.weights.get(entry.edit.style)
-                )
-                work = partial(_save, replace(entry), basis, insist=entry in self._insisting)
-                yield Job(work, partial(self._saved, entry, entry.basis), partial(self._failed, entry), entry)
+        while entries := list(islice((e for e in reversed(self._due) if e not in self._saving), BATCH)):
+            self._saving.update(entries)
+            orders = [self._order_for(entry) for entry in entries]
+            take = partial(self._take, entries, [entry.basis for entry in entries])
+            fail = partial(self._fail, take, len(entries))
+            yield Job(partial(_save_all, orders), take, fail, key=object())
 
-    def _failed(self, entry: Entry, why: str) -> None:
-        self._troubled(entry, Trouble(why))
+    def _order_for(self, entry: Entry) -> Order:
+        del self._due[entry]
+        weights = entry.basis.weights or self._darkroom.weights.get(entry.edit.style)
+        return Order(replace(entry), replace(entry.basis, weights=weights), entry in self._insisting)
 
-    def _saved(self, entry: Entry, basis: Basis, result: tuple[Details, Record] | Trouble) -> None:
-        if isinstance(result, Trouble):
-            self._troubled(entry, result)
-            return
-        details, record = result
-        if not entry.details:
-            entry.take_details(details)
-        entry.details = replace(details, saved=record.saved, problem="", foreign_sidecar=False)
-        self._due.pop(entry, None)
-        self._insisting.discard(entry)
-        self.last_word = "Saved" if record.has_sidecar else "Saved on this computer, not beside the photo"
-        if self.troubles.pop(entry, None) or details.problem or details.foreign_sidecar:
+    def _fail(self, take: Callable[[list[Result]], None], count: int, why: str) -> None:
+        take([Trouble(why)] * count)
+
+    def _take(self, entries: list[Entry], bases: list[Basis], results: list[Result]) -> None:
+        self._saving.difference_update(entries)
+        is_troubled = False
+        for entry, basis, result in zip(entries, bases, results, strict=True):
+            if isinstance(result, Trouble):
+                is_troubled |= self._take_trouble(entry, result)
+            else:
+                is_troubled |= self._take_save(entry, basis, *result)
+        if is_troubled:
             self.troubled.emit()
-        if (entry.edit, entry.basis) == (record.edit, basis):
-            self.unsaved.pop(entry, None)
-        else:
-            self._flush_in(PAUSE)
         self.changed.emit()
 
-    def _troubled(self, entry: Entry, trouble: Trouble) -> None:
+    def _take_save(self, entry: Entry, basis: Basis, details: Details, record: Record) -> bool:
+        """Whether this ends a trouble."""
+        if not entry.details:
+            entry.take_details(details)
+        entry.details = replace(details, record=record, problem=None, foreign_sidecar=False)
+        self._insisting.discard(entry)
+        self.last_word = "Saved on this computer, not beside the photo" if record.is_only_copy else "Saved"
+        if (entry.edit, entry.basis) == (record.edit, basis):
+            self.unsaved.pop(entry, None)
+            self._due.pop(entry, None)
+        else:
+            self._flush_in(PAUSE)
+        return bool(self.troubles.pop(entry, None) or details.problem or details.foreign_sidecar)
+
+    def _take_trouble(self, entry: Entry, trouble: Trouble) -> bool:
         if entry not in self.unsaved:  # it was discarded while it was being tried again
-            return
+            return False
         self._due.pop(entry, None)
         self.troubles[entry] = trouble
         self._flush_in(RETRY)
-        self.troubled.emit()
-        self.changed.emit()
+        return True
 
 
-def _save(entry: Entry, basis: Basis, *, insist: bool) -> tuple[Details, Record] | Trouble:
-    details = entry.details or reading.read_details(entry.source)  # it may have been away when it was listed
-    edit = replace(details.opening, **entry.changes)
+def _save_all(orders: list[Order]) -> list[Result]:
+    return [_save(*order) for order in orders]
+
+
+def _save(entry: Entry, basis: Basis, insist: bool) -> Result:
+    from engine.saved.store import ConflictError, save_edit
+
     try:
-        return details, save_edit(
-            entry.path,
-            details.fingerprint,
-            edit,
-            basis,
-            seen=details.saved,
-            inode=details.inode,
-            insist=insist,
-        )
+        details = entry.details or reading.read_details(entry.source)
+        edit = replace(details.opening, **entry.changes)
+        if not entry.details and entry.changes.keys() <= {"rating"}:
+            basis = details.basis
+        return details, save_edit(details.file, edit, basis, seen=details.record, insist=insist)
     except (ConflictError, SavedEditError) as error:
+        if details.record and details.record.edit == edit:  # a new basis alone is not worth a question
+            return details, details.record
         return Trouble(str(error), needs_decision=True)
+    except Exception as error:
+        return Trouble(describe_error(error))
 
 
 def describe_drift(then: Basis, now: Basis) -> str:

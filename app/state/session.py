@@ -69,6 +69,7 @@ class Session:
             warned.connect(self.notices.tell)
         self.catalogue.opened.connect(self.darkroom.refresh_styles)
         self.darkroom.restyled.connect(self._forget_pictures)
+        self.preferences.damaged.connect(self.notices.tell_until_dismissed)
         self.preferences.failed.connect(
             lambda why: self.notices.tell(f"Preferences are not being kept: {why}")
         )

@@ -41,6 +41,12 @@ class Shoot:
         self.scrolled: Event[[]] = Event()
         self.updated: Event[[Sequence[Entry]]] = Event()
         self._browsed = False
+        self._anchor: Entry | None = None
+
+    @property
+    def anchor(self) -> Entry | None:
+        """The photo that the selection began from."""
+        return self._anchor if self._anchor in self.selected else self.current
 
     @property
     def selection(self) -> list[Entry]:
@@ -71,6 +77,7 @@ class Shoot:
                 insort(self.entries, entry, key=_capture_time)
         self.current = successors.get(previous, previous) if previous else None
         self.selected = {successors.get(entry, entry) for entry in self.selected}
+        self._anchor = successors.get(self._anchor, self._anchor) if self._anchor else None
         self._filter()
         self.amended.emit(before, refreshed)
         if self.current is not previous:
@@ -105,8 +112,9 @@ class Shoot:
 
     def go_to(self, entry: Entry, selected: Iterable[Entry] | None = None) -> None:
         self._browsed = True
-        previous, self.current = self.current, entry
+        previous, anchor, self.current = self.current, self.anchor, entry
         self.selected = {entry, *(selected or ())}
+        self._anchor = anchor if anchor in self.selected else entry
         if entry is not previous:
             entry.failure = ""  # tried again, since its drive may be back
             self.moved.emit()

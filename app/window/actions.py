@@ -16,7 +16,7 @@ from app.state.exporter import FusionOrder
 from app.state.session import Session
 from app.state.wording import in_sentence
 from app.window import dialogs, look_files, theme
-from app.window.controls import plain_tip
+from app.window.controls import no_mnemonics, plain_tip
 from app.window.export_dialog import ExportDialog
 from app.window.learn_dialog import LearnDialog
 from app.window.sets_dialog import SetsDialog
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 T_STEP = 0.1
 DIVIDER_STEP = 0.04
+MATCH = "Match to the reference"
 Actions = dict[str, QAction]
 
 
@@ -54,6 +55,8 @@ def make_actions(window: QMainWindow, session: Session) -> Actions:
             actions[name].setEnabled(bool(command.enabled()))
             if command.checked:
                 actions[name].setChecked(command.checked())
+        reference = session.matcher.reference
+        actions["match"].setText(no_mnemonics(f"Match to {reference.name}") if reference else MATCH)
         for name, steps in (("undo", history.past), ("redo", history.future)):
             actions[name].setText(
                 f"{name.capitalize()} {in_sentence(steps[-1].label) if steps else ''}".strip()
@@ -185,9 +188,7 @@ def _look_commands(window: QMainWindow, session: Session) -> dict[str, Command]:
         "save_lut": Command(
             "Save look as LUT…", "Shift+L", partial(look_files.save_lut, window, session), is_whole
         ),
-        "match": Command(
-            "Match to this photo", "M", session.matcher.start, lambda: session.matcher.can_start
-        ),
+        "match": Command(MATCH, "M", session.matcher.start, lambda: session.matcher.can_start),
     }
 
 

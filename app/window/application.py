@@ -10,6 +10,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QColorSpace, QPixmapCache, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
+from app.signals import stop_signals
 from app.window.main_window import MainWindow
 from app.window.theme import apply_theme
 
@@ -45,7 +46,7 @@ def run_window(paths: Sequence[Path], device: str) -> int:
     application = QApplication(sys.argv[:1])
     prepare(application)
     window = open_window(paths, device)
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in stop_signals():
         signal.signal(number, lambda *_: window.session.workers.loop.post(window.quitting.leave))
     heartbeat = QTimer(window, interval=250)
     heartbeat.timeout.connect(lambda: None)  # Python sees a signal only while it runs

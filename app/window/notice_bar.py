@@ -8,6 +8,9 @@ from app.window.controls import Label, button, clear, row
 
 ANSWER_TIPS = {
     "Save mine": "Save the edit on screen. A saved edit that cannot be read is kept under another name.",
+    "Apply anyway": "It is the same photo: give it the saved edit",
+    "Apply all anyway": "Do that for every open photo whose file has changed since its edit was saved",
+    "Start afresh": "It is another photo: keep the saved edit under another name",
     "Discard mine": "Go back to what is saved",
     "Try now": "Try to save again",
     "Add its file…": "Choose the file of this style or LUT",

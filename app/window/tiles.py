@@ -9,6 +9,7 @@ from app.state.session import Session
 from app.state.thumbnails import Thumbnail
 from app.state.wording import sentence
 from app.window import theme
+from app.window.captions import paint_badge
 from app.window.controls import to_image
 
 Index = QModelIndex | QPersistentModelIndex
@@ -36,6 +37,8 @@ class Tiles(QStyledItemDelegate):
         marks = QRect(inner.left(), inner.bottom() - LINE + 1, inner.width(), LINE)
         picture = inner.adjusted(0, 0, 0, -LINE * (2 if self._captioned else 1))
         self._paint_picture(painter, entry, picture)
+        if entry is self._session.matcher.reference:
+            paint_badge(painter, QPointF(picture.center().x(), picture.top() + 13), "Reference")
         if self._captioned:
             painter.setPen(QColor(theme.TEXT if entry in shoot.selected else theme.MUTED))
             name = painter.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideMiddle, marks.width())

@@ -29,7 +29,7 @@ class Bench:
     """What a batch lends to one job."""
 
     options: ExportOptions
-    edit_for: Callable[[Path], Edit]
+    edit_for: Callable[[Source], Edit]
     developer: "Developer"
     checkpoint: Callable[[], None]  # raises once the batch is cancelled
     budget: MemoryBudget
@@ -85,7 +85,7 @@ class Job(NamedTuple):
 
 def photo_job(source: Source) -> Job:
     def prepare(bench: Bench) -> Subject:
-        edit = bench.edit_for(source.path)
+        edit = bench.edit_for(source)
         return Subject(source, edit, lambda _: bench.develop(bench.read(source), edit))
 
     return Job([Output(source)], prepare)

@@ -1,20 +1,18 @@
-"""From files and folders to the list of photos, and what each one starts from."""
+"""From files and folders to the list of photos."""
 
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from engine.edit import NEUTRAL, REJECTED, Edit
 from engine.files.errors import reason
-from engine.files.facts import read_facts
 from engine.files.kinds import is_companion_name, is_photo_name
 from engine.files.mark import mark_of
 from engine.files.tags import read_tags
 from engine.files.twins import find_twins
-from engine.saved.lookup import saved_edit
 
 _SYSTEM_FOLDERS = {"$RECYCLE.BIN", "System Volume Information", "@eaDir", "__MACOSX", "lost+found"}
 
@@ -51,6 +49,7 @@ def find_photos(
     output = _real(output) if output else None
     seen: set[tuple[Path, str]] = set()  # real folder, and name
     listed: set[Path] = set()
+    named: list[Path] = []
 
     def is_new(folder: Path, name: str) -> bool:
         known = (folder, name) in seen
@@ -83,40 +82,22 @@ def find_photos(
             walk(path, Path())
         elif not is_companion_name(path.name) and is_new(_real(path.parent), path.name):
             scan.photos.append(Source(path))
-    return scan
+            named.append(path)
+    return replace(scan, photos=_paired(scan.photos, named, prefer_jpeg))
 
 
-def paired(sources: Sequence[Source], prefer_jpeg: bool) -> list[Source]:
-    """Also pairs a RAW and its JPEG that were both named outright, as a shell's `*` does."""
-    folders = defaultdict(list)
+def _paired(sources: Sequence[Source], named: Sequence[Path], prefer_jpeg: bool) -> list[Source]:
+    """Pairs each file that was named outright, as a shell's `*` does, with its other half, if listed."""
+    stems, folders = {path.stem.casefold() for path in named}, defaultdict(list)
+    real = cache(_real)
     for source in sources:
-        if not source.twin:
-            folders[source.path.parent].append(source.path)
+        if not source.twin and source.path.stem.casefold() in stems:
+            folders[real(source.path.parent)].append(source.path)
     twins = {
         used: other for files in folders.values() for used, other in find_twins(files, prefer_jpeg).items()
     }
     others = set(twins.values())
     return [replace(one, twin=twins.get(one.path, one.twin)) for one in sources if one.path not in others]
-
-
-def starting_edit(path: Path) -> Edit:
-    """The edit that a file opens with: the saved one, or neutral for an export that already carries a look.
-
-    Raises `SavedEditError`.
-    """
-    if saved := saved_edit(path):
-        return saved
-    mark = mark_of(read_tags(path))
-    return NEUTRAL if mark and mark.has_look else Edit()
-
-
-def is_rejected(source: Source) -> bool:
-    """A saved rating beats the file's, and either half of a pair can hold it. Raises `SavedEditError`."""
-    for path in source.files:
-        if (saved := saved_edit(path)) and saved.rating is not None:
-            return saved.rating == REJECTED
-    ratings = (read_facts(path).rating for path in source.files)
-    return next((rating for rating in ratings if rating), 0) == REJECTED
 
 
 def is_folder(entry: os.DirEntry[str]) -> bool:

@@ -25,7 +25,7 @@ def bracket_job(source: Source, wanted: BracketOptions) -> Job:
     """One read, one analysis and one denoise serve all of its files."""
 
     def prepare(bench: Bench) -> Subject:
-        edit, options = bench.edit_for(source.path), bench.options
+        edit, options = bench.edit_for(source), bench.options
         development = bench.developer.open(
             bench.read(source, bytes_per_pixel(len(wanted.stops)) * wanted.fused)
         )
@@ -71,7 +71,7 @@ def fusion_job(
         middle = middle_of(len(frames))
         source = frames[middle].source
         encoding, alpha = frames[middle].photo.encoding, frames[middle].photo.alpha
-        edit = bench.edit_for(source.path)
+        edit = bench.edit_for(source)
         stack = []
         while frames:
             bench.checkpoint()

@@ -14,14 +14,21 @@ def open_file(path: Path) -> BinaryIO:
     return path.open("rb")
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> None:
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     file = partial.open("xb")
     try:
         with file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                os.fsync(file.fileno())
         partial.replace(path)
-    finally:
+    except BaseException:
         partial.unlink(missing_ok=True)
+        raise
+
+
+def set_aside(path: Path) -> Path:
+    """Renames a file that must not be written over."""
+    return path.rename(path.with_suffix(f".kept-{uuid.uuid4().hex[:8]}{path.suffix}"))

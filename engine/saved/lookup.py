@@ -1,98 +1,125 @@
-"""Finds the edit that was saved for a photo."""
+"""Finds the edit that was saved for a photo, by the rules in docs/edits.md."""
 
-import errno
-import os
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
-from pathlib import Path
+from datetime import UTC, datetime, timedelta
+from uuid import uuid4
 
 from engine.edit import Edit
-from engine.saved.fingerprint import fingerprint_of
-from engine.saved.places import SUFFIX, copy_of, sidecar_of
-from engine.saved.record import Record, SavedEditError, read_record
+from engine.orientation import reoriented
+from engine.saved.evidence import Evidence
+from engine.saved.photo_file import PhotoFile
+from engine.saved.record import Basis, Place, Record, SavedEditError
+from engine.saved.whereabouts import (
+    has_stayed,
+    is_elsewhere,
+    is_this_file,
+    left_no_sidecar,
+    may_have_moved_here,
+)
 
-__all__ = ["SavedEditError", "find_record", "record_at", "saved_edit"]
+__all__ = ["TICK", "SavedEditError", "as_shown", "find_record", "note_from"]
 
-
-def saved_edit(path: Path) -> Edit | None:
-    """Raises `SavedEditError` for a saved edit that is damaged, unreadable or from a newer release."""
-    try:
-        record = find_record(path, fingerprint_of(path))
-    except OSError:
-        return None  # The photo itself cannot be read, which its reader reports better.
-    return record.edit if record else None
-
-
-def find_record(photo: Path, fingerprint: str) -> Record | None:
-    copy_path = copy_of(photo, fingerprint)
-    try:
-        sidecar = record_at(sidecar_of(photo))
-    except SavedEditError:
-        # In a read-only folder it cannot be moved aside, so an edit that was saved in spite of it stands.
-        with suppress(OSError):
-            copy = record_at(copy_path)
-            if copy and not copy.has_sidecar and copy.saved.timestamp() > sidecar_of(photo).stat().st_mtime:
-                return copy
-        raise
-    if sidecar and sidecar.fingerprint == fingerprint:
-        # The card may have been locked since the sidecar was written.
-        later = [copy for copy in _readable(copy_path.parent.glob("*" + SUFFIX)) if not copy.has_sidecar]
-        return _newest(
-            [sidecar, *(c for c in later if c.photo == photo.resolve() or c.replaces == sidecar.saved)]
-        )
-    if copy := record_at(copy_path):
-        sidecar_was_deleted = copy.has_sidecar and not sidecar
-        return None if sidecar_was_deleted else copy
-    strays = [*_readable(copy_path.parent.glob("*" + SUFFIX)), *_orphans(photo.parent)]
-    return _newest(stray for stray in strays if stray.fingerprint == fingerprint and _passes_to(photo, stray))
+TICK = timedelta(microseconds=1)
 
 
-def record_at(path: Path) -> Record | None:
-    try:
-        return read_record(path)
-    except OSError as error:
-        if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG):
-            return None
-        raise SavedEditError(f"its saved edit, {path.name}, cannot be read: {error.strerror}") from error
+def find_record(photo: PhotoFile) -> Record | None:
+    """Raises `SavedEditError`. It notes where the photo is now, so that its next move is a single step."""
+    found = Evidence(photo)
+    found.refuse_to_guess(note := note_from(found))
+    if _is_news(note, found):
+        with suppress(OSError), found.notes.locked():
+            found.notes.write(note := note_from(Evidence(photo)))  # again, since a save may have come between
+    return as_shown(note, photo)
 
 
-def _passes_to(photo: Path, stray: Record) -> bool:
-    """Whether this is the edited photo under a new name, and not a duplicate with a life of its own."""
-    if stray.photo and not stray.has_sidecar and stray.photo.parent != photo.resolve().parent:
-        return True
-    with suppress(OSError):
-        if stray.photo and fingerprint_of(stray.photo) == stray.fingerprint:
-            return False
-    status = photo.stat()
-    return status.st_ino == stray.inode or status.st_ctime > stray.saved.timestamp()
+def as_shown(note: Record, photo: PhotoFile) -> Record | None:
+    """With its turn and crop fitted to the way in which the photo lies now."""
+    edit = reoriented(note.edit, note.orientation or photo.orientation, photo.orientation)
+    return None if note.is_unedited else replace(note, edit=edit, orientation=photo.orientation)
 
 
-def _orphans(folder: Path) -> list[Record]:
-    """Sidecars whose photo has gone from beside them."""
-    try:
-        return _orphans_when(folder.resolve(), folder.stat().st_mtime_ns)
-    except PermissionError:
-        return []
-
-
-@lru_cache(maxsize=16)
-def _orphans_when(folder: Path, _modified: int) -> list[Record]:
-    names = set(os.listdir(folder))  # noqa: PTH208 (a Path for each of thousands of names is slow)
-    records = _readable(
-        folder / name for name in names if name.endswith(SUFFIX) and name.removesuffix(SUFFIX) not in names
+def note_from(found: Evidence) -> Record:
+    """Which edit the photo has, or that it has none, and where it is."""
+    photo, sidecar, known, now = found.photo, found.sidecar, _last_known(found), datetime.now(UTC)
+    if sidecar and (not known or _sidecar_wins(sidecar, known, found)):
+        noted = known.orientation if known and known.saved == sidecar.saved else None
+        chosen = replace(sidecar, orientation=sidecar.orientation or noted)
+    else:
+        chosen = known or Record(Edit(), Basis(), now, photo.fingerprint, photo.file, uuid4().hex)
+    is_unedited = chosen.is_unedited or not (known or sidecar)
+    if known and _was_dropped(known, found):
+        chosen, is_unedited = replace(known, edit=Edit(), saved=known.saved + TICK), True
+    lineage = (known or chosen).lineage
+    is_copy = not found.own and any(
+        one.lineage == lineage and is_elsewhere(one, photo) for one in found.others
     )
-    return [replace(record, photo=None) for record in records]  # a path in a stranger's file is never opened
+    only_copy = chosen.is_only_copy and not is_copy
+    return replace(
+        chosen,
+        fingerprint=photo.fingerprint,
+        picture=photo.picture,
+        file=photo.file,
+        lineage=uuid4().hex if is_copy else lineage,
+        orientation=chosen.orientation or photo.orientation,
+        place=Place(
+            photo.path, photo.folder, now, sidecar.saved if sidecar else None, only_copy, is_unedited
+        ),
+    )
 
 
-def _readable(paths: Iterable[Path]) -> list[Record]:
-    records = []
-    for path in paths:
-        with suppress(OSError, SavedEditError):
-            records.append(read_record(path))
-    return records
+def _last_known(found: Evidence) -> Record | None:
+    """The latest of the edits that this photo has had, under any name."""
+    photo, sidecar, start = found.photo, found.sidecar, found.own or found.here
+    latest = {one.lineage: one for one in sorted(filter(None, (*found.others, start)), key=_recency)}
+    free = [one for one in latest.values() if one is start or may_have_moved_here(one, photo)]
+    if not found.own and (of_this_file := [one for one in free if is_this_file(one, photo)]):
+        return max(of_this_file, key=_recency)
+    if start:
+        heir = latest[start.lineage]
+        return heir if heir in free else None if is_elsewhere(heir, photo) else start
+    if sidecar:
+        kin = [one for one in free if sidecar.saved in (one.saved, one.sidecar_saved)]
+        return max(kin or (one for one in free if one.lineage == sidecar.lineage), key=_recency, default=None)
+
+    def likelihood(one: Record) -> tuple[bool, bool, datetime]:
+        return bool(one.place and one.place.path.name == photo.path.name), not one.is_unedited, one.saved
+
+    return max(free, key=likelihood, default=None)
 
 
-def _newest(records: Iterable[Record]) -> Record | None:
-    return max(records, key=lambda record: record.saved, default=None)
+def _sidecar_wins(sidecar: Record, known: Record, found: Evidence) -> bool:
+    if sidecar.saved == known.saved:
+        return True
+    if any(note and note.sidecar_saved == sidecar.saved for note in (found.here, known)):
+        return False  # it was left here by an earlier state of this photo, or by a copy
+    if has_stayed(known, found.photo) and not known.is_only_copy:
+        return True  # it was put here since: from a backup, another computer or a copy
+    if found.own and (owner := found.notes.of_file(sidecar.file)) and owner.lineage != known.lineage:
+        return False
+    return known.is_unedited or sidecar.saved > known.saved
+
+
+def _was_dropped(known: Record, found: Evidence) -> bool:
+    """Whether its sidecar was deleted from beside it. In doubt, the edit is kept."""
+    if (
+        not known.sidecar_saved
+        or known.is_only_copy
+        or known.is_unedited
+        or found.beside
+        or found.bad_sidecar
+    ):
+        return False
+    is_orphaned = any(not one.place and one.saved == known.sidecar_saved for one in found.others)
+    return not is_orphaned and (has_stayed(known, found.photo) or left_no_sidecar(known, found.photo))
+
+
+def _is_news(note: Record, found: Evidence) -> bool:
+    old = found.here
+    if not (old and old.place and note.place):
+        return bool(found.own or found.others or not note.is_unedited)
+    return old != found.own or old != replace(note, place=replace(note.place, noted=old.place.noted))
+
+
+def _recency(record: Record) -> tuple[datetime, bool, datetime]:
+    return record.saved, bool(record.place), record.place.noted if record.place else record.saved

@@ -1,7 +1,5 @@
 """Where saved edits, and the LUTs that they name, lie."""
 
-import hashlib
-import os
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -23,9 +21,3 @@ def luts_folder() -> Path:
 
 def lut_copy_of(digest: str) -> Path:
     return luts_folder() / f"{digest}.cube"
-
-
-def copy_of(photo: Path, fingerprint: str) -> Path:
-    """The copy in the data folder. Identical photos share a folder there, with one file each."""
-    name = hashlib.sha256(os.fsencode(photo.resolve())).hexdigest()[:16]
-    return edits_folder() / fingerprint / (name + SUFFIX)

@@ -6,10 +6,11 @@ from engine.edit import NEUTRAL
 from engine.files.facts import read_facts
 from engine.files.jpeg import Jpeg
 from engine.files.read import read_photo
-from engine.files.scan import starting_edit
+from engine.files.scan import Source
 from engine.files.tags import read_tags
 from engine.illumflow.denoising import Noise
 from engine.illumflow.path import LightPath
+from engine.saved.opening import starting_edit
 from tests.support.brackets import stops, textured, write_bracket
 from tests.support.commands import run
 from tests.support.exporting import contents
@@ -32,7 +33,7 @@ def test_frames_are_named_labelled_and_made_from_one_read(tmp_path, monkeypatch)
         assert pixels.dtype == "uint16" and stops(middle, pixels) == pytest.approx(label, abs=0.2)
         assert facts.exposure_bias == label and facts.exposure_time == pytest.approx(0.01 * 2**label, 1e-4)
         assert "Synthetic" in exif["Exif.Photo.UserComment"] and "Exif.Photo.ShutterSpeedValue" not in exif
-        assert facts.camera == "Acme One" and starting_edit(path) == NEUTRAL
+        assert facts.camera == "Acme One" and starting_edit(Source(path)) == NEUTRAL
 
 
 def test_a_stop_out_of_reach_and_a_bad_file_each_get_one_line(tmp_path):

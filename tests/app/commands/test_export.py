@@ -17,13 +17,11 @@ from engine.edit import Edit
 from engine.export.batch import export_photos
 from engine.files.facts import read_facts
 from engine.files.read import read_photo
-from engine.saved.fingerprint import fingerprint_of
-from engine.saved.places import sidecar_of
-from engine.saved.record import Basis
-from engine.saved.store import save_edit
+from engine.saved.places import edits_folder, sidecar_of
 from tests.support.dng import write_dng
+from tests.support.edits import as_released, save
 from tests.support.exporting import contents
-from tests.support.pictures import CAMERA_TAGS, difference, light, scene, write_picture
+from tests.support.pictures import CAMERA_TAGS, add_tags, difference, light, scene, write_picture
 from tests.support.shared import shared
 
 NEUTRAL = ("--t", "0", "--amount", "0", "--denoise", "0", "--device", "cpu")
@@ -153,7 +151,7 @@ def test_a_saved_edit_counts_and_a_damaged_one_fails_only_its_photo(export, tmp_
     monkeypatch.setattr("engine.saved.places.user_data_path", lambda *_, **__: tmp_path / "data")
     turned, rejected, damaged = (write_picture(tmp_path / f"{n}.jpg", scene(seed=n)) for n in range(3))
     for path, edit in ((turned, Edit(t=2, quarter_turns=1, rating=3)), (rejected, Edit(rating=-1))):
-        save_edit(path, fingerprint_of(path), edit, Basis(), seen=None)
+        save(path, edit)
     sidecar_of(damaged).write_text("{")
     status, (failure, summary) = export(tmp_path)
     assert (status, summary) == (1, "Exported 1 of 2 photos; 1 failed; left out 1 rejected photo.")
@@ -216,3 +214,21 @@ def test_every_real_file_exports_upright(export, out, monkeypatch):
             assert image.size == pytest.approx(
                 (int(row["upright width"]), int(row["upright height"])), rel=trim
             )
+
+
+def test_a_pair_that_is_named_file_by_file_is_one_photo_with_one_edit(export, tmp_path, out):
+    raw, jpeg = write_dng(tmp_path / "a.dng"), write_picture(tmp_path / "a.jpg", tags=CAMERA_TAGS)
+    save(raw, Edit(quarter_turns=1))
+    assert export(raw, jpeg, "--prefer-jpeg")[0] == 0
+    assert list(contents(out)) == ["a.jpg"] and read_photo(out / "a.jpg").size == (48, 64)
+
+
+def test_an_edit_in_doubt_fails_its_photo_unless_it_is_applied_anyway(export, tmp_path, out):
+    for seed, edit in enumerate([Edit(quarter_turns=1), Edit(rating=-1)]):
+        save(photo := write_picture(tmp_path / f"{seed}.png", scene(seed=seed)), edit)
+        as_released(photo, edits_folder())
+        add_tags(photo, {"Xmp.dc.subject": ["harbour"]})
+    status, said = export(tmp_path)
+    assert (status, said[2]) == (1, "Exported 0 of 2 photos; 2 failed.") and "--apply-anyway" in said[0]
+    assert export(tmp_path, "--apply-anyway") == (0, ["Exported 1 of 1 photo; left out 1 rejected photo."])
+    assert read_photo(out / "0.jpg").size == (48, 64)

@@ -10,11 +10,9 @@ from engine.files.read import read_photo
 from engine.luts.reading import read_cube
 from engine.luts.writing import encode_cube
 from engine.render.look import lattice
-from engine.saved.fingerprint import fingerprint_of
-from engine.saved.record import Basis
-from engine.saved.store import save_edit
 from tests.engine.pictures import portrait
 from tests.support.commands import run
+from tests.support.edits import save
 from tests.support.pictures import difference, scene, write_picture
 
 AS_SHOT = ("--t", 0, "--amount", 0, "--denoise", 0)
@@ -91,7 +89,7 @@ def test_bad_usage_writes_nothing(photo, words, why):
 
 @pytest.mark.parametrize("edit", [Edit(lut=Lut("gone.cube", "0" * 32, Path())), Edit(style="gone")])
 def test_what_a_saved_edit_lacks_is_said(photo, edit):
-    save_edit(photo, fingerprint_of(photo), edit, Basis(), seen=None)
+    save(photo, edit)
     for command in (("lut", photo, "-o", "a.cube"), ("export", photo, "-o", "out")):
         status, said = run(*command)
         assert status == 1 and "gone" in said[0]

@@ -5,13 +5,11 @@ import pytest
 
 from engine.edit import Edit, Lut
 from engine.files.read import read_photo
-from engine.saved.fingerprint import fingerprint_of
-from engine.saved.lookup import saved_edit
+from engine.saved.opening import saved_edit
 from engine.saved.places import sidecar_of
-from engine.saved.record import Basis
-from engine.saved.store import save_edit
 from tests.engine.pictures import darkened, portrait
 from tests.support.commands import run
+from tests.support.edits import save
 from tests.support.pictures import difference, write_picture
 
 REFERENCE, DARK = Path("shoot/a.png"), Path("shoot/b.png")
@@ -23,10 +21,6 @@ def shoot(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_picture(REFERENCE, portrait())
     write_picture(DARK, darkened(portrait(), [0.67, 0.62, 0.53]))
-
-
-def save(photo, edit):
-    save_edit(photo, fingerprint_of(photo), edit, Basis(), seen=None)
 
 
 def test_the_exports_agree_with_the_references_saved_edit():

@@ -6,12 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.state.editor import USUAL_GROUPS, Editor
-from app.state.entry import Details, Entry
+from app.state.entry import Entry
 from app.state.shoot import FILTERS, Shoot
 from app.state.view import View
 from engine.edit import Edit
 from engine.files.facts import Facts
 from engine.files.scan import Source
+from engine.saved.opening import Details
 
 MOVES = (
     lambda shoot, editor, n: shoot.step(n - 2),
@@ -35,7 +36,7 @@ MOVES = (
 def test_any_sitting_keeps_the_shoot_sound_and_can_be_undone_and_redone(moves):
     shoot, entries = Shoot(), [Entry(Source(Path(f"{n}.jpg")), suggested_t=0.3) for n in range(4)]
     for number, entry in enumerate(entries):
-        entry.take_details(Details("00", Facts(rating=number), opening=Edit(warmth=number / 10)))
+        entry.take_details(Details(None, Facts(rating=number), opening=Edit(warmth=number / 10)))
     opening, editor = [entry.edit for entry in entries], Editor(shoot, View())
     shoot.replace(entries)
     for move, number in moves:
@@ -67,7 +68,7 @@ def unread_shoot():
 def test_a_reset_before_the_saved_edit_is_read_keeps_its_rating():
     shoot, editor = unread_shoot()
     editor.reset()
-    shoot.current.take_details(Details("00", Facts(), opening=Edit(warmth=0.5, rating=4)))
+    shoot.current.take_details(Details(None, Facts(), opening=Edit(warmth=0.5, rating=4)))
     assert shoot.current.edit == Edit(rating=4)
 
 
@@ -76,7 +77,7 @@ def test_a_key_pressed_on_a_photo_that_is_not_ready_never_reaches_the_next():
     editor.nudge_t(0.5)
     shoot.step(1)
     editor.nudge_t(0.1)
-    shoot.current.take_details(Details("00", Facts()))
+    shoot.current.take_details(Details(None, Facts()))
     shoot.current.suggested_t = 0.0
     shoot.touch([shoot.current])
     assert [entry.edit.t for entry in shoot.entries] == [None, 0.1]

@@ -1,3 +1,4 @@
+import json
 import queue
 from pathlib import Path
 from types import SimpleNamespace
@@ -41,3 +42,35 @@ def test_preferences_that_cannot_be_written_are_reported_and_still_used(workers,
     window.set(display_profile="p3")
     finish(workers)
     assert len(failures) == 1 and window.written and window.now.display_profile == "p3"
+
+
+GALLERY = {"Gallery": {"quality": 88}}
+
+
+@pytest.mark.parametrize(
+    ("content", "presets"),
+    [
+        (json.dumps({"export_presets": GALLERY})[:-2], {}),
+        ("[1]", {}),
+        ("[" * 99_999, {}),
+        (json.dumps({"recent": [1], "watch_folders": "no", "export_presets": GALLERY}), GALLERY),
+        (json.dumps({"export_presets": {"Bad": 7, **GALLERY}}), GALLERY),
+    ],
+    ids=["cut off", "a list", "too deep", "bad values", "a bad preset"],
+)
+def test_a_damaged_file_is_kept_and_what_is_sound_in_it_is_used(workers, tmp_path, content, presets):
+    (tmp_path / "window.json").write_text(content)
+    window, told = Preferences(workers), []
+    window.damaged.connect(told.append)
+    window.add_recent([Path("shoot")])
+    finish(workers)
+    (kept,) = tmp_path.glob("window.kept-*.json")
+    assert kept.read_text() == content and len(told) == 1 and str(kept) in told[0]
+    assert (window.now.recent, window.now.export_presets) == (["shoot"], presets)
+
+
+def test_a_later_releases_preferences_are_passed_on(workers, tmp_path):
+    (path := tmp_path / "window.json").write_text(json.dumps({"grid_size": 3}), "utf-8-sig")
+    Preferences(workers).set(show_arrivals=True)
+    finish(workers)
+    assert json.loads(path.read_text())["grid_size"] == 3 and list(tmp_path.iterdir()) == [path]

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from app.state import listing, reading
 from engine.edit import NEUTRAL, Edit
 from engine.files.facts import read_facts
-from engine.saved.lookup import saved_edit
+from engine.saved.opening import saved_edit
 from tests.app.window.driver import LEFT, PLAIN, pixels_of, write_photo
 
 FOUR_STARS = b"""<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
@@ -200,10 +200,10 @@ def test_a_photo_that_was_replaced_is_not_shown_with_the_old_edit(user, shoot):
 def test_a_drive_that_hangs_holds_up_nothing_else(user, shoot, tmp_path, monkeypatch):
     back, read_pixels = threading.Event(), reading.read_pixels
 
-    def hang(source, fingerprint):
+    def hang(source, file):
         if source.path.parent == shoot:
             back.wait()
-        return read_pixels(source, fingerprint)
+        return read_pixels(source, file)
 
     monkeypatch.setattr(reading, "read_pixels", hang)
     try:

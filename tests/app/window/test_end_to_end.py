@@ -11,7 +11,7 @@ from PIL import Image
 
 from engine.edit import REJECTED, Edit
 from engine.files.facts import read_facts
-from engine.saved.lookup import saved_edit
+from engine.saved.opening import saved_edit
 from tests.app.window.driver import scene, write_photo
 from tests.support.shared import shared
 
@@ -75,6 +75,28 @@ def test_the_command_opens_a_window_whose_edits_survive_a_kill(application, qtbo
             qtbot.waitUntil(lambda: saved_edit(shoot / "0.jpg") is not None, timeout=180_000)
         finally:
             process.kill()
+    assert saved_edit(shoot / "0.jpg") == Edit(rating=4)
+
+
+@pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
+def test_closing_the_terminal_saves_the_last_edit(application, shoot):
+    script = """
+import os, signal, sys
+from app.cli import main
+from app.state import saver, session
+
+def rate_and_hang_up(self, start=session.Session.start):
+    start(self)
+    self.catalogue.opened.connect(lambda: (self.editor.rate(4), os.kill(os.getpid(), signal.SIGHUP)))
+    self.catalogue.open(self.catalogue.opening or self.catalogue.paths)
+
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+saver.PAUSE, session.Session.start = 3600, rate_and_hang_up
+sys.exit(main([sys.argv[1], "--device", "cpu"]))
+"""
+    subprocess.run(
+        [sys.executable, "-c", script, shoot], cwd=Path(__file__).parents[3], check=True, timeout=180
+    )
     assert saved_edit(shoot / "0.jpg") == Edit(rating=4)
 
 

@@ -1,13 +1,18 @@
 import errno
 import json
 import threading
+from dataclasses import replace
 
-from app.state import reading, saver
+import pytest
+
+from app.state import reading, saver, thumbnails
 from engine.edit import Edit
 from engine.saved import store
-from engine.saved.lookup import saved_edit
+from engine.saved.opening import saved_edit
 from engine.saved.places import sidecar_of
 from tests.app.window.driver import write_photo
+from tests.support.edits import as_released, save
+from tests.support.pictures import add_tags, scene, write_picture
 
 
 def test_quitting_saves_first(user, shoot, monkeypatch):
@@ -133,3 +138,74 @@ def test_a_rating_given_before_the_saved_edit_is_read_does_not_wipe_it(user, sho
     ready.set()
     user.saved()
     assert saved_edit(shoot / "0.jpg") == Edit(warmth=0.5, rating=4)
+
+
+def test_a_reload_while_thumbnails_are_being_made_causes_no_conflict(user, shoot, monkeypatch):
+    user.drop(shoot)
+    user.session.editor.adjust("Test", {"warmth": 0.5})
+    started, go_on, render = threading.Event(), threading.Event(), thumbnails._render
+    monkeypatch.setattr(
+        thumbnails, "_render", lambda *args: started.set() or (go_on.wait() and render(*args))
+    )
+    user.press("Ctrl+C Ctrl+A Ctrl+V")
+    user.until(lambda: started.is_set() and not user.session.saver.unsaved)
+    before = user.shoot.current
+    user.press("F5")
+    user.until(
+        lambda: user.shoot.current is not before and all(entry.details for entry in user.shoot.entries)
+    )
+    go_on.set()
+    user.rest()
+    user.press("Right 3 Right 3 Right 3 Right 3")
+    user.until(lambda: user.notice or not user.session.saver.unsaved)
+    assert not user.notice
+    assert {saved_edit(shoot / f"{number}.jpg") for number in range(1, 5)} == {Edit(warmth=0.5, rating=3)}
+
+
+@pytest.fixture
+def in_doubt(tmp_path):
+    """Two photos with a released edit, which have been given a keyword since."""
+    edit, photos = Edit(crop=(0, 0, 0.5, 1)), [tmp_path / "old" / f"{number}.png" for number in range(2)]
+    for seed, photo in enumerate(photos):
+        save(write_picture(photo, scene(seed=seed)), edit)
+        as_released(photo, tmp_path / "data")
+        add_tags(photo, {"Xmp.dc.subject": ["harbour"]})
+    return edit, photos
+
+
+def test_an_edit_in_doubt_is_not_exported_until_it_is_applied_anyway(user, in_doubt, tmp_path):
+    edit, (first, _) = in_doubt
+    user.drop(first.parent)
+    assert user.edit == Edit() and "new tags or be another photo" in user.notice
+    user.press("4")
+    user.export(tmp_path / "out")
+    assert "has changed since its edit" in user.listed()[0] and not (tmp_path / "out").exists()
+    user.press("Esc")
+    user.activate()
+    user.until(lambda: user.session.saver.undecided)
+    user.click_button(user.window.notice, "Apply anyway")
+    user.saved()
+    assert user.edit == saved_edit(first) == replace(edit, rating=4) and not user.notice
+
+
+@pytest.mark.parametrize("answer", ["Apply all anyway", "Start afresh"])
+def test_doubt_can_be_settled_for_a_shoot_or_against_the_edit(user, in_doubt, answer):
+    edit, photos = in_doubt
+    user.drop(photos[0].parent)
+    user.click_button(user.window.notice, answer)
+    user.saved()
+    if answer == "Start afresh":
+        assert saved_edit(photos[0]) == Edit() and len([*photos[0].parent.glob("*.kept-*")]) == 1
+    else:
+        assert list(map(saved_edit, photos)) == [edit, edit]
+    assert not user.notice
+
+
+def test_tags_written_while_a_photo_is_open_stop_neither_saving_nor_export(user, tmp_path):
+    user.drop(photo := write_picture(tmp_path / "shoot" / "a.png"))
+    add_tags(photo, {"Xmp.dc.subject": ["harbour"]})
+    user.press("4")
+    user.export(tmp_path / "out")
+    user.saved()
+    assert saved_edit(photo) == Edit(rating=4) and sidecar_of(photo).exists()
+    assert (tmp_path / "out" / "a.jpg").exists()

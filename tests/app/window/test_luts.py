@@ -7,7 +7,7 @@ from engine.luts.cube import UNIT, Table
 from engine.luts.reading import read_cube
 from engine.luts.writing import encode_cube
 from engine.render.look import lattice
-from engine.saved.lookup import saved_edit
+from engine.saved.opening import saved_edit
 from engine.saved.places import luts_folder
 from tests.app.window.driver import write_photo
 

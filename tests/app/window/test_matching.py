@@ -2,10 +2,12 @@ import threading
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
+from app.window.browser import Grid
 from engine.edit import Edit
 from engine.matching.reference import Match, Reference
-from engine.saved.lookup import saved_edit
+from engine.saved.opening import saved_edit
 from tests.app.window.driver import scene, write_photo
 
 
@@ -79,3 +81,19 @@ def test_an_edit_made_meanwhile_is_kept_and_a_rating_is_no_obstacle(user, shoot,
         0.5,
         0.5,
     ] and user.edit.rating == 3
+
+
+@pytest.mark.parametrize("key", [Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier])
+def test_the_reference_is_the_photo_that_the_selection_began_from(user, shoot, gate, key):
+    user.drop(shoot)
+    user.press("G")
+    grid = user.window.findChild(Grid)
+    second, third = (grid.visualRect(grid.model().index(row)) for row in (1, 2))
+    user.click(grid.viewport(), second.center())
+    user.session.editor.adjust("Test", {"t": -1.0})
+    user.click(grid.viewport(), third.center(), key)
+    assert user.shoot.current.name == "2.jpg" and user.window.commands["match"].text() == "Match to 1.jpg"
+    gate.set()
+    user.press("M")
+    user.listed()
+    assert [entry.edit.t for entry in user.shoot.entries] == [None, -1, 0.5, None, None]

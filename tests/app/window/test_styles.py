@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 from engine.edit import STYLES
-from engine.saved.lookup import saved_edit
+from engine.saved.opening import saved_edit
 from engine.styles import install_style, style_names, style_path, styles_folder
 from tests.app.window.driver import write_photo
 from tests.engine.learning.looks import sepia

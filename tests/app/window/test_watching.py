@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from engine.saved.lookup import saved_edit
+from engine.saved.opening import saved_edit
 from engine.watching import arrivals
 from tests.app.window.driver import write_photo
 from tests.support.dng import write_dng

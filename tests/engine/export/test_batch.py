@@ -19,7 +19,8 @@ from engine.export import batch
 from engine.export.budget import MemoryBudget
 from engine.export.summary import summarise
 from engine.files.read import read_photo
-from engine.files.scan import starting_edit
+from engine.files.scan import Source
+from engine.saved.opening import starting_edit
 from tests.support.dng import write_dng
 from tests.support.exporting import PlainDeveloper, contents, export
 from tests.support.pictures import CAMERA_TAGS, add_tags, difference, scene, write_picture
@@ -221,7 +222,7 @@ def test_a_look_is_never_applied_twice(shoot, tmp_path, form):
     (first,) = export([shoot / "0.png"], tmp_path / "1", edit=Edit(), format=form)
     (second,) = export([first.output], tmp_path / "2")
     (cropped,) = export([shoot / "0.png"], tmp_path / "3", edit=replace(NEUTRAL, quarter_turns=1))
-    assert [starting_edit(outcome.output) for outcome in (first, second, cropped)] == [
+    assert [starting_edit(Source(outcome.output)) for outcome in (first, second, cropped)] == [
         NEUTRAL,
         NEUTRAL,
         Edit(),

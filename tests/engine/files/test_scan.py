@@ -10,7 +10,8 @@ from engine.edit import NEUTRAL, Edit
 from engine.files import scan
 from engine.files.facts import Facts, read_facts
 from engine.files.mark import Mark
-from engine.files.scan import Source, find_photos, is_rejected, starting_edit
+from engine.files.scan import Source, find_photos
+from engine.saved.opening import is_rejected, starting_edit
 from tests.support.dng import write_dng
 from tests.support.pictures import CAMERA_TAGS, TAKEN, write_picture, xmp_packet
 from tests.support.shared import shared
@@ -96,8 +97,11 @@ def test_only_exports_in_the_output_folder_are_passed_over(tmp_path):
 
 
 def test_an_export_with_a_look_starts_neutral(tmp_path):
-    assert starting_edit(write_picture(tmp_path / "a.jpg", tags=EXPORT_TAGS)) == NEUTRAL
-    assert starting_edit(write_picture(tmp_path / "b.jpg", tags=Mark("0", has_look=False).as_xmp())) == Edit()
+    assert starting_edit(Source(write_picture(tmp_path / "a.jpg", tags=EXPORT_TAGS))) == NEUTRAL
+    assert (
+        starting_edit(Source(write_picture(tmp_path / "b.jpg", tags=Mark("0", has_look=False).as_xmp())))
+        == Edit()
+    )
 
 
 def test_facts(tmp_path):

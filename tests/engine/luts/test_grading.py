@@ -18,11 +18,9 @@ from engine.luts.writing import encode_cube
 from engine.photo import Photo
 from engine.render.look import flat_table, lattice
 from engine.saved import places
-from engine.saved.fingerprint import fingerprint_of
-from engine.saved.lookup import saved_edit
-from engine.saved.record import Basis
-from engine.saved.store import save_edit
+from engine.saved.opening import saved_edit
 from tests.engine.pictures import difference
+from tests.support.edits import save
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (24, 32, 3), np.uint8)
 
@@ -82,7 +80,7 @@ def test_a_changed_file_is_another_lut_and_never_stands_in(negative):
 def test_a_saved_edit_outlives_the_file_and_says_when_its_lut_is_elsewhere(negative, tmp_path, monkeypatch):
     (photo := tmp_path / "a.jpg").write_bytes(b"a photo")
     edit = Edit(t=0.5, lut=import_lut(negative), lut_strength=0.5)
-    save_edit(photo, fingerprint_of(photo), edit, Basis(), seen=None)
+    save(photo, edit)
     assert tmp_path.name not in places.sidecar_of(photo).read_text() + repr(edit)
     moved = negative.rename(tmp_path / "renamed.cube")
     restart()

@@ -13,12 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.edit import RANGES, Edit, Lut
-from engine.saved import places, store
-from engine.saved.fingerprint import fingerprint_of
-from engine.saved.lookup import SavedEditError, find_record, saved_edit
+from engine.files.identity.file_id import FileId
+from engine.saved import store
+from engine.saved.opening import saved_edit
+from engine.saved.photo_file import identify
 from engine.saved.places import sidecar_of
-from engine.saved.record import Basis, Record, encode_record, read_record
+from engine.saved.record import Basis, Record, SavedEditError, encode_record, record_at
 from engine.saved.store import ConflictError, save_edit
+from tests.support.edits import save
 
 SAMPLE = Path(__file__).with_name("version_1.flowlight")
 PICTURE = b"\xff\xdb" + bytes(range(251)) * 999
@@ -27,18 +29,6 @@ BRIGHT, DARK = Edit(t=1.0), Edit(t=-1.0)
 
 def jpeg(comment=b"", picture=PICTURE):
     return b"\xff\xd8\xff\xfe" + (len(comment) + 2).to_bytes(2) + comment + picture
-
-
-def save(photo, edit, **options):
-    fingerprint = fingerprint_of(photo)
-    record = find_record(photo, fingerprint)
-    return save_edit(photo, fingerprint, edit, Basis(), seen=record and record.saved, **options)
-
-
-@pytest.fixture(autouse=True)
-def data_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(places, "user_data_path", lambda *_, **__: tmp_path / "data")
-    return tmp_path / "data"
 
 
 @pytest.fixture
@@ -70,15 +60,15 @@ def test_a_sidecar_from_the_first_release_still_opens(photo):
     assert saved_edit(photo) == Edit(
         None, 1.2, 0.5, "underwater", **colour, saturation=-0.05, **shape, rating=4
     )
-    assert read_record(SAMPLE).basis == Basis(t=0.35, weights="5d41402abc4b")
+    assert record_at(SAMPLE).basis == Basis(t=0.35, weights="5d41402abc4b")
 
 
 @settings(derandomize=True, deadline=None, max_examples=25)
 @given(st.builds(Edit, **{name: st.floats(*limits) for name, limits in RANGES.items()}))
 def test_every_edit_survives_the_disk(tmp_path_factory, edit):
-    record = Record(edit, Basis(0.5, None, "w"), "00ff", 7, datetime.now(UTC))
+    record = Record(edit, Basis(0.5, None, "w"), datetime.now(UTC), "00ff", FileId(7, 8), "one", "ab", 6)
     (path := tmp_path_factory.getbasetemp() / "round.flowlight").write_bytes(encode_record(record))
-    assert read_record(path) == record
+    assert record_at(path) == record
 
 
 def test_a_save_adds_one_file_that_names_no_folder(photo):
@@ -113,9 +103,9 @@ def test_the_next_cards_photo_of_the_same_name_has_its_own_edit(photo):
 
 
 def test_a_save_after_the_card_was_swapped_leaves_the_new_card_alone(photo):
-    fingerprint = fingerprint_of(photo)
+    file = identify(photo)
     photo.write_bytes(jpeg(picture=b"another"))
-    save_edit(photo, fingerprint, BRIGHT, Basis(), seen=None)
+    save_edit(file, BRIGHT, Basis(), seen=None)
     assert saved_edit(photo) is None and not sidecar_of(photo).exists()
     photo.write_bytes(jpeg())
     assert saved_edit(photo) == BRIGHT
@@ -143,7 +133,7 @@ def test_rejecting_and_deleting_a_duplicate_does_not_reject_the_other(photo):
 def test_an_edit_made_on_a_locked_card_follows_the_copy(photo, tmp_path, monkeypatch):
     save(photo, DARK)
     lock(photo.parent, monkeypatch)
-    assert not save(photo, BRIGHT).has_sidecar
+    assert save(photo, BRIGHT).is_only_copy
     assert saved_edit(photo) == BRIGHT
     assert saved_edit(shutil.copy(photo, tmp_path / "copied.jpg")) == BRIGHT
     copied_folder = shutil.copytree(photo.parent, tmp_path / "with its older sidecar")
@@ -152,34 +142,34 @@ def test_an_edit_made_on_a_locked_card_follows_the_copy(photo, tmp_path, monkeyp
 
 @pytest.mark.parametrize("returns_as", ["card", "another drive letter"])
 def test_an_edit_made_while_the_card_is_out_is_there_when_it_returns(photo, tmp_path, returns_as):
-    first = save(photo, DARK)
+    file, first = identify(photo), save(photo, DARK)
     away = photo.parent.rename(tmp_path / "away")
-    second = save_edit(photo, first.fingerprint, Edit(), Basis(), seen=first.saved)
+    second = save_edit(file, Edit(), Basis(), seen=first)
     with pytest.raises(ConflictError):
-        save_edit(photo, first.fingerprint, DARK, Basis(), seen=first.saved)
-    save_edit(photo, first.fingerprint, BRIGHT, Basis(), seen=second.saved)
+        save_edit(file, DARK, Basis(), seen=first)
+    save_edit(file, BRIGHT, Basis(), seen=second)
     assert not photo.parent.exists()
     assert saved_edit(away.rename(tmp_path / returns_as) / photo.name) == BRIGHT
 
 
 def test_an_edit_made_after_a_rename_reaches_the_photo_and_not_its_duplicate(photo):
     duplicate = shutil.copy(photo, photo.with_name("copy.jpg"))
-    renamed = photo.rename(photo.with_name("beach.jpg"))
-    save_edit(photo, fingerprint_of(renamed), BRIGHT, Basis(), seen=None, inode=renamed.stat().st_ino)
+    file, renamed = identify(photo), photo.rename(photo.with_name("beach.jpg"))
+    save_edit(file, BRIGHT, Basis(), seen=None)
     assert (saved_edit(renamed), saved_edit(duplicate)) == (BRIGHT, None)
 
 
 def test_a_damaged_sidecar_on_a_locked_card_does_not_block_saving(photo, monkeypatch):
     sidecar_of(photo).write_text("{")
     lock(photo.parent, monkeypatch)
-    save_edit(photo, fingerprint_of(photo), DARK, Basis(), seen=None, insist=True)
+    save_edit(identify(photo), DARK, Basis(), seen=None, insist=True)
     save(photo, BRIGHT)
     assert (saved_edit(photo), sidecar_of(photo).read_text()) == (BRIGHT, "{")
 
 
 def test_a_sidecar_that_is_a_link_to_the_photo_never_leads_to_writing_it(photo):
     sidecar_of(photo).symlink_to(photo)
-    save_edit(photo, fingerprint_of(photo), BRIGHT, Basis(), seen=None, insist=True)
+    save_edit(identify(photo), BRIGHT, Basis(), seen=None, insist=True)
     assert (saved_edit(photo), photo.read_bytes()) == (BRIGHT, jpeg())
 
 
@@ -190,12 +180,12 @@ def test_a_sidecar_that_is_a_pipe_is_reported_and_not_waited_for(photo):
 
 
 def test_a_second_window_must_insist_to_replace_a_newer_edit(photo):
-    first = save(photo, BRIGHT)
+    file, first = identify(photo), save(photo, BRIGHT)
     save(photo, DARK)
     with pytest.raises(ConflictError):
-        save_edit(photo, first.fingerprint, Edit(), Basis(), seen=first.saved)
+        save_edit(file, Edit(), Basis(), seen=first)
     assert saved_edit(photo) == DARK
-    save_edit(photo, first.fingerprint, Edit(), Basis(), seen=first.saved, insist=True)
+    save_edit(file, Edit(), Basis(), seen=first, insist=True)
     assert saved_edit(photo) == Edit()
 
 
@@ -217,8 +207,8 @@ def test_a_damaged_or_newer_sidecar_is_reported_and_kept(photo, change, word):
     with pytest.raises(SavedEditError, match=word):
         saved_edit(photo)
     with pytest.raises(SavedEditError, match=word):
-        save_edit(photo, fingerprint_of(photo), BRIGHT, Basis(), seen=None)
-    save_edit(photo, fingerprint_of(photo), BRIGHT, Basis(), seen=None, insist=True)
+        save_edit(identify(photo), BRIGHT, Basis(), seen=None)
+    save_edit(identify(photo), BRIGHT, Basis(), seen=None, insist=True)
     assert saved_edit(photo) == BRIGHT
     assert [path.read_text() for path in photo.parent.glob("*.kept-*")] == [content]
 
@@ -242,7 +232,7 @@ def test_looking_up_an_edit_imports_neither_torch_nor_qt():
 
 def test_an_edit_that_names_a_missing_style_opens_whole(photo):
     sidecar_of(photo).write_text(SAMPLE.read_text().replace("underwater", "Anna's weddings"))
-    assert saved_edit(photo) == replace(read_record(SAMPLE).edit, style="Anna's weddings")
+    assert saved_edit(photo) == replace(record_at(SAMPLE).edit, style="Anna's weddings")
 
 
 @pytest.mark.parametrize("style", ["", "../natural", "a\\b", "two\nlines", 7, None])

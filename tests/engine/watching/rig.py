@@ -8,7 +8,7 @@ import numpy as np
 from engine.edit import NEUTRAL
 from engine.export.batch import export_photos
 from engine.export.options import ExportOptions
-from engine.files.scan import is_rejected
+from engine.saved.opening import is_rejected
 from engine.watching.arrivals import Arrivals
 from engine.watching.ledger import open_ledger
 from engine.watching.tally import Tally
