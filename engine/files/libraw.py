@@ -17,6 +17,10 @@ def develop_by_libraw(
     wide = raw.num_colors > 1 and (raw.color_matrix.any() or raw.rgb_xyz_matrix.any())
     # For X-Trans, LibRaw takes PPG to mean one pass of Markesteijn's method, and AHD three slow ones.
     is_x_trans = np.shape(raw.raw_pattern) == (6, 6)
+    if balance and raw.num_colors == 3:
+        # Where the camera has balanced the counts already, LibRaw divides only three of the gains by the
+        # camera's, and then scales all by the largest. It takes a fourth of zero to be the same as green's.
+        balance = [*balance[:3], 0]
     pixels = raw.postprocess(
         demosaic_algorithm=rawpy.DemosaicAlgorithm.PPG if is_x_trans else rawpy.DemosaicAlgorithm.AHD,
         half_size=half_size,

@@ -138,6 +138,16 @@ def test_a_multiple_exposure_is_not_balanced_twice(tmp_path):
     assert difference(small_srgb(read_photo(path), 100), small_srgb(by_libraw(path), 100)) < 1
 
 
+def test_counts_that_the_camera_balanced_are_as_bright_with_a_shared_balance(tmp_path):
+    """LibRaw treats a multiple exposure as it does Sony's smaller lossless RAWs."""
+    path = tmp_path / "a.nef"
+    path.write_bytes(shared("files/raw/nikon_d2h_colorchecker.NEF").read_bytes())
+    add_tags(path, {"Exif.NikonMe.Version": "48 49 48 48", "Exif.NikonMe.MultiExposureMode": "1"})
+    raw = open_photo(path)
+    alone, fused = (raw.decode(half_size=True, balance=balance) for balance in (None, raw.camera_balance()))
+    assert difference(alone.pixels, fused.pixels) < 1
+
+
 def test_a_picture_written_as_a_dng_comes_back(tmp_path):
     picture = scene(96, 72)
     assert difference(shown(by_kernel(write_picture_as_dng(tmp_path / "a.dng", picture))), picture) < 1
