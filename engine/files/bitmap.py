@@ -1,12 +1,14 @@
 """Decoding the formats that libvips reads."""
 
 import os
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyvips
 
+from engine.files.changes import Version
 from engine.files.raster import Model, Raster, exif_encoding, to_photo
 from engine.files.tags import Tags, number
 from engine.files.vips import to_array
@@ -20,7 +22,7 @@ class Bitmap:
     bytes_per_pixel = 12
 
     def __init__(self, path: Path, tags: Tags) -> None:
-        self.path, self.tags = path, tags
+        self.path, self.tags, self._version = path, tags, Version(path)
         self.size = self.measure()
 
     def measure(self) -> tuple[int, int]:
@@ -30,10 +32,14 @@ class Bitmap:
         return header.width, header.height
 
     def decode(self, *, lens_correction: bool = True) -> Photo:
-        return to_photo(self.raster(None))
+        return self._photo(None)
 
     def draft(self, long_edge: int) -> Photo:
-        return to_photo(self.raster(long_edge))
+        return self._photo(long_edge)
+
+    def _photo(self, long_edge: int | None) -> Photo:
+        with self._version.unchanged():
+            return to_photo(self.raster(long_edge))
 
     def raster(self, long_edge: int | None) -> Raster:
         """No smaller than `long_edge`, where the format can save work by shrinking."""
@@ -41,9 +47,13 @@ class Bitmap:
         return self.describe(image, to_array(image))
 
     def load(self, fail_on: str = "error", **options: Any) -> pyvips.Image:
-        # A source takes the name as it is, where a plain load reads `[1]` as options.
-        source = pyvips.Source.new_from_file(os.fsencode(self.path))
-        return getattr(pyvips.Image, self.loader)(source, access="sequential", fail_on=fail_on, **options)
+        return getattr(pyvips.Image, self.loader)(
+            self.source(), access="sequential", fail_on=fail_on, **options
+        )
+
+    def source(self) -> pyvips.Source:
+        """It takes the name as it is, where a plain load reads `[1]` as options."""
+        return pyvips.Source.new_from_file(os.fsencode(self.path))
 
     def describe(self, image: pyvips.Image, samples: np.ndarray) -> Raster:
         model: Model = "cmyk" if image.interpretation == "cmyk" else "grey" if image.bands < 3 else "rgb"
@@ -52,7 +62,18 @@ class Bitmap:
         return Raster(samples, model, profile, exif_encoding(self.tags), int(orientation))
 
 
-class Webp(Bitmap):
+class InMemory(Bitmap):
+    """Given a file, these loaders map it, which kills the process if another program then shortens it."""
+
+    @cached_property
+    def _content(self) -> bytes:
+        return self.path.read_bytes()
+
+    def source(self) -> pyvips.Source:
+        return pyvips.Source.new_from_memory(self._content)
+
+
+class Webp(InMemory):
     loader = "webpload_source"
 
 

@@ -3,91 +3,108 @@
 A download that stopped can also leave a file of full length that ends in zeros.
 """
 
-import mmap
+import os
+import struct
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from engine.files.excerpt import Read, boxes, chunks, start_of_scan
 from engine.files.kinds import Kind
 from engine.files.tags import Tags, number
+from engine.files.zeros import breaks_off, start_of_zeros
 
-_START_OF_SCAN, _END_OF_IMAGE = 0xDA, b"\xff\xd9"
-_JPEG_IN_TIFF, _LZW_AND_ZIP = (7, 34892), (5, 8, 32946)
+_START_OF_IMAGE, _END_OF_IMAGE = b"\xff\xd8", b"\xff\xd9"
+_JPEG_IN_TIFF, _LZW_AND_ZIP = (6, 7, 34892), (5, 8, 32946)
 _EMPTY_GREENS = (76, 77, 83, 84, 88, 89, 94, 95, 135, 136)  # YCbCr zeros, through each of video's matrices
+_TAIL = 1 << 16
 
 
 def is_whole(path: Path, kind: Kind, tags: Tags) -> bool:
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+    with path.open("rb") as file:
+        size = file.seek(0, os.SEEK_END)
+
+        def read(start: int, count: int) -> bytes:
+            at = file.seek(min(start, size))
+            return file.read(min(count, size - at))
+
         if kind == "jpeg":
-            return _jpeg_has_end(data)
-        if data[4:8] == b"ftyp":
-            return _picture_box_fits(data)
-        offsets = (key for key in tags.exif if key.endswith((".StripOffsets", ".TileOffsets")))
-        return kind not in ("tiff", "raw") or all(_last_piece_is_whole(data, tags, key) for key in offsets)
+            return _jpeg_has_end(read, size)
+        if read(4, 4) == b"ftyp":  # Samsung adds a trailer that is not a box
+            return all(first <= end <= size for name, first, end in boxes(read, 0, size) if name == b"mdat")
+        if kind == "webp":
+            return _webp_has_end(read, start_of_zeros(file))
+        keys = [key for key in tags.exif if key.endswith((".StripOffsets", ".TileOffsets"))]
+        zeros = start_of_zeros(file)
+        return kind not in ("tiff", "raw") or all(_pieces_are_whole(read, size, zeros, tags, k) for k in keys)
 
 
 def jpeg_picture(data: bytes) -> bytes:
     """The coded picture, without the metadata before it or a phone's video after it. Empty if cut off."""
-    start = _start_of_scan(data)
+    start = start_of_scan(lambda at, count: data[at : at + count])
     return data[start : max(0, data.find(_END_OF_IMAGE, start))] if start else b""
 
 
-def _jpeg_has_end(data: mmap.mmap) -> bool:
-    start = _start_of_scan(data)
-    return start is not None and data.rfind(_END_OF_IMAGE, start) >= 0
+def _jpeg_has_end(read: Read, size: int) -> bool:
+    start = start_of_scan(read)
+    return start is not None and any(
+        _END_OF_IMAGE in read(at, size) for at in (max(start, size - _TAIL), start)
+    )
 
 
-def _start_of_scan(data: bytes | mmap.mmap) -> int | None:
-    at = 2
-    # Segment by segment, to step over the thumbnail, which has an end of its own.
-    while 0 <= (at := data.find(b"\xff", at)) < len(data) - 4:
-        if data[at + 1] == _START_OF_SCAN:
-            return at
-        at += 1 if data[at + 1] in (0, 0xFF) else 2 + int.from_bytes(data[at + 2 : at + 4])
-    return None
-
-
-def _picture_box_fits(data: mmap.mmap) -> bool:
-    """Of HEIC, AVIF and CR3. A size of 0 means "to the end", and Samsung adds a trailer that is not a box."""
-    at = 0
-    while at + 16 <= len(data):
-        size = int.from_bytes(data[at : at + 4])
-        size = int.from_bytes(data[at + 8 : at + 16]) if size == 1 else size
-        if size < 8 or at + size > len(data):
-            return size == 0 or data[at + 4 : at + 8] != b"mdat"
-        at += size
+def _webp_has_end(read: Read, zeros: int) -> bool:
+    """Lossy data can end in one zero byte for every 10,000 flat pixels. Lossless data has no such bound."""
+    for name, start, length in chunks(read, is_png=False):
+        if name == b"VP8 ":
+            width, height = (side % (1 << 14) for side in struct.unpack("<HH", read(start + 6, 4)))
+            return start + length - zeros <= 64 + width * height // 2000
     return True
 
 
-def _last_piece_is_whole(data: mmap.mmap, tags: Tags, offsets_key: str) -> bool:
-    """Of one picture in a TIFF, or in a RAW that is built on TIFF."""
+def _pieces_are_whole(read: Read, size: int, zeros: int, tags: Tags, offsets_key: str) -> bool:
+    """Of one picture in a TIFF, or in a RAW that is built on TIFF. From `zeros` on, the file is zeros."""
+
+    def stated(name: str) -> int:
+        return int(number(tags.exif.get(f"{offsets_key.rpartition('.')[0]}.{name}", "")) or 0)
+
     starts, counts = (
         [int(text) for text in tags.exif.get(key, "").split() if text.isdecimal()]
         for key in (offsets_key, offsets_key.replace("Offsets", "ByteCounts"))
     )
     width, height, bits, compression = (
-        number(tags.exif.get(f"{offsets_key.rpartition('.')[0]}.{name}", "")) or 1
-        for name in ("ImageWidth", "ImageLength", "BitsPerSample", "Compression")
+        stated(name) or 1 for name in ("ImageWidth", "ImageLength", "BitsPerSample", "Compression")
     )
     if compression != 1 and sum(counts) in (width * height * bits / 8, width * height * 2):
         return True  # the count is of the unpacked data, and says nothing of where the packed data ends
-    start, count = max(zip(starts, counts, strict=False), default=(0, 0))
+    pieces = list(zip(starts, counts, strict=False))
+    start, count = max(pieces, default=(0, 0))
     end = start + count
-    if end > len(data):
+    if end > size:
         return False
-    if count < 64 or any(data[end - 64 : end]):
+    if compression == 1:
+        samples = 1 if stated("PlanarConfiguration") == 2 else stated("SamplesPerPixel") or 1
+        row = -(-(stated("TileWidth") or width) * samples * bits // 8)
+        return not (0 < row <= end - zeros and _rows_break_off(read, pieces, row, zeros))
+    if count < 64 or any(read(end - 64, 64)):
         return True
     if compression in _JPEG_IN_TIFF:
-        return data.rfind(_END_OF_IMAGE, start, end) >= 0
+        return _END_OF_IMAGE in _in_order(read(start, count))
     return compression not in _LZW_AND_ZIP
 
 
-def mosaic_ends_blank(raw: Any) -> bool:
-    """A sensor with a black level never reads zero all along its last rows."""
-    mosaic = raw.raw_image_visible
-    biased = mosaic.ndim == 2 and min(raw.black_level_per_channel) >= 16
-    return biased and not mosaic[-max(32, len(mosaic) // 50) :].any()
+def _rows_break_off(read: Read, pieces: list[tuple[int, int]], row: int, zeros: int) -> bool:
+    """Of uncompressed rows of so many bytes."""
+    start, count = max((piece for piece in pieces if piece[0] < zeros), default=(0, 0))
+    above = start + ((zeros - 1 - start) // row - 1) * row
+    if zeros > start + count or above < min(pieces)[0]:
+        return False
+    return breaks_off(*np.frombuffer(read(above, 2 * row), np.uint8).reshape(2, row))
+
+
+def _in_order(jpeg: bytes) -> bytes:
+    """Kodak swaps each pair of bytes."""
+    is_swapped = jpeg.startswith(_START_OF_IMAGE[::-1])
+    return np.frombuffer(jpeg, np.uint16, len(jpeg) // 2).byteswap().tobytes() if is_swapped else jpeg
 
 
 def has_empty_tile(samples: np.ndarray) -> bool:

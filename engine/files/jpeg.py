@@ -1,11 +1,11 @@
 """Decoding JPEG."""
 
-from engine.files.bitmap import Bitmap
+from engine.files.bitmap import InMemory
 from engine.files.raster import Raster
 from engine.files.vips import to_array
 
 
-class Jpeg(Bitmap):
+class Jpeg(InMemory):
     loader = "jpegload_source"
 
     def raster(self, long_edge: int | None) -> Raster:

@@ -1,11 +1,11 @@
 """Telling a RAW that its camera merged from several exposures. Its counts are white-balanced already."""
 
-import mmap
 from contextlib import suppress
 from pathlib import Path
 
 import exiv2
 
+from engine.files.excerpt import metadata_of
 from engine.files.tags import EXIV2_ERRORS, EXIV2_LOCK
 
 _MAKERS = ("canon", "nikon", "pentax", "ricoh")
@@ -23,7 +23,7 @@ def may_be_multiple_exposure(path: Path, maker: str) -> bool:
     if not maker.startswith(_MAKERS):
         return False
     with path.open("rb") as file, EXIV2_LOCK, suppress(*EXIV2_ERRORS):
-        image = exiv2.ImageFactory.open(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        image = exiv2.ImageFactory.open(metadata_of(file))
         image.readMetadata()
         exif = image.exifData()
         signs = (exif[key].toString().split()[at : at + 1] for key, at in _SIGNS.items() if key in exif)

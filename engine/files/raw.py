@@ -11,8 +11,8 @@ import pyvips
 import rawpy
 
 from engine.files.bayer import bayer_mosaic
+from engine.files.changes import Version
 from engine.files.colour import REC2020, STORED, scene_encoding
-from engine.files.completeness import mosaic_ends_blank
 from engine.files.demosaic import demosaic
 from engine.files.errors import DAMAGED, PhotoError
 from engine.files.facts import facts_of
@@ -24,6 +24,7 @@ from engine.files.raster import Raster, exif_encoding, to_photo
 from engine.files.shading import correct_shading
 from engine.files.tags import Tags
 from engine.files.vips import to_array
+from engine.files.zeros import sensor_data_is_cut
 from engine.photo import Photo
 
 _ORIENTATIONS = (1, 2, 4, 3, 5, 8, 6, 7)  # EXIF's, for each of LibRaw's flips
@@ -36,7 +37,7 @@ class Raw:
     bytes_per_pixel = 20
 
     def __init__(self, path: Path, tags: Tags) -> None:
-        self.path, self.tags = path, tags
+        self.path, self.tags, self._version = path, tags, Version(path)
         with self._open() as raw:
             self._sizes = raw.sizes
         self.size = self._sizes.width, self._sizes.height
@@ -47,12 +48,12 @@ class Raw:
     ) -> Photo:
         """`balance` is another frame's `camera_balance`, to be used in place of this one's."""
         white = stated_white(self.tags)
-        with self._open() as raw, ThreadPoolExecutor(1, "raw") as beside:
+        with self._version.unchanged(), self._open() as raw, ThreadPoolExecutor(1, "raw") as beside:
             # Unpacking takes one core, so what needs no pixels is done meanwhile.
             previewing = None if white else beside.submit(self._preview, _METERING_EDGE)
             finding = beside.submit(lens_of, self.tags) if lens_correction else None
             raw.unpack()
-            if mosaic_ends_blank(raw):
+            if sensor_data_is_cut(raw, self.path):
                 raise PhotoError(DAMAGED)
             white_count, clip_count = sensor_range(raw)
             is_even = correct_shading(raw, self.tags, clip_count)

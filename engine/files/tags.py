@@ -11,6 +11,7 @@ from typing import Any
 import exiv2
 
 from engine.files.bigtiff import BIGTIFF_HEADS, as_classic_tiff
+from engine.files.excerpt import metadata_of
 
 XmpValue = str | list[str] | dict[str, str]  # text, a list, or one text for each language
 
@@ -38,6 +39,11 @@ class Tags:
     maker: dict[str, str] = field(
         default_factory=dict
     )  # `lens`, `iso` and `focal_length`, from the maker note
+    older_xmp: tuple[dict[str, XmpValue], ...] = ()  # as it was before a sidecar replaced some of it
+
+    @property
+    def xmp_versions(self) -> tuple[dict[str, XmpValue], ...]:
+        return (self.xmp, *self.older_xmp)
 
     def photo_tag(self, name: str) -> str:
         """A tag of the EXIF directory, which some RAWs keep in the first directory, and some files in XMP."""
@@ -52,6 +58,10 @@ class Tags:
         """A tag that is a list of bytes, from whichever directory has it."""
         numbers = next((text for key, text in self.exif.items() if key.endswith(f".{name}")), "").split()
         return bytes(int(text) % 256 for text in numbers if text.isdecimal())
+
+    def windows_text(self, name: str) -> str:
+        """Windows keeps UTF-16 in a list of bytes."""
+        return self.blob(name).decode("utf-16-le", "ignore").partition("\0")[0]
 
     def xmp_text(self, key: str) -> str:
         value = self.xmp.get(key, "")
@@ -74,8 +84,11 @@ def read_tags(path: Path) -> Tags:
         if not path.is_file():  # opening a pipe would wait for ever
             return Tags()
         with path.open("rb") as file:
-            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-            return parse_tags(as_classic_tiff(file) if data[:4] in BIGTIFF_HEADS else data)
+            if not file.peek(4).startswith(BIGTIFF_HEADS):
+                return parse_tags(metadata_of(file))
+            classic, strips = as_classic_tiff(file)
+            tags = parse_tags(classic)
+            return replace(tags, exif=tags.exif | strips)
     except (OSError, *EXIV2_ERRORS):
         return Tags()
 
@@ -100,13 +113,16 @@ def parse_tags(data: bytes | mmap.mmap) -> Tags:
 
 def with_sidecar(tags: Tags, path: Path) -> Tags:
     """Adds what another program keeps in `NAME.EXT.xmp` or `NAME.xmp`, which is newer than the file's own."""
-    for stem in (path.name, path.stem):
-        for suffix in (".xmp", ".XMP"):
-            sidecar = read_tags(path.parent / (stem + suffix))
-            owner = sidecar.xmp_text("Xmp.photoshop.SidecarForExtension").lower()
-            if sidecar.xmp and owner in ("", path.suffix[1:].lower()):
-                return replace(tags, xmp=tags.xmp | sidecar.xmp)
-    return tags
+    names = (stem + suffix for stem in (path.name, path.stem) for suffix in (".xmp", ".XMP"))
+    sidecars = [
+        sidecar.xmp
+        for sidecar in (read_tags(path.parent / name) for name in names)
+        if sidecar.xmp
+        and sidecar.xmp_text("Xmp.photoshop.SidecarForExtension").lower() in ("", path.suffix[1:].lower())
+    ]
+    return (
+        replace(tags, xmp=tags.xmp | sidecars[0], older_xmp=(tags.xmp, *sidecars[1:])) if sidecars else tags
+    )
 
 
 def _maker_facts(exif: Any) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Decoding TIFF, whose samples can be of any type."""
 
+import io
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -61,8 +62,7 @@ class _BeyondLibvips(Bitmap):
 
 class _Lab8(_BeyondLibvips):
     def raster(self, long_edge: int | None) -> Raster:
-        with self.path.open("rb") as file:
-            stored = np.asarray(TiffImageFile(file))
+        stored = np.asarray(TiffImageFile(io.BytesIO(self.path.read_bytes())))  # libtiff would map a file
         return Raster(np.dstack([stored[..., 0] / np.float32(2.55), stored[..., 1:].view(np.int8)]), "lab")
 
 

@@ -9,12 +9,12 @@ from typing import BinaryIO
 
 from engine.files.bigtiff import BIGTIFF_HEADS
 from engine.files.completeness import jpeg_picture
+from engine.files.excerpt import TIFF_TYPE_BYTES
 from engine.files.raw import Raw
 from engine.files.read import open_photo, reading
+from engine.files.zeros import LONGEST_PADDING
 
 _JPEG_GAP, _GAP = 1 << 12, 1 << 20  # RAWs and TIFFs hold shorter runs of zeros as padding
-_LONGEST_PADDING = 1 << 15
-_TIFF_TYPE_BYTES = dict(enumerate((1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8), 1))
 
 
 class Readiness(Enum):
@@ -38,7 +38,7 @@ def readiness_of(path: Path) -> Readiness:
 
 def _by_bytes(file: BinaryIO) -> Readiness:
     head, size = file.read(16), file.seek(0, os.SEEK_END)
-    file.seek(max(0, size - _LONGEST_PADDING))
+    file.seek(max(0, size - LONGEST_PADDING))
     tail = file.read()
     file.seek(0)
     if head.startswith(b"\xff\xd8"):
@@ -64,6 +64,6 @@ def _tiff_tags_end(file: BinaryIO, head: bytes) -> int:
     length = count.unpack(file.read(count.size))[0] * tag.size
     end = file.tell() + length
     for kind, values, offset in tag.iter_unpack(file.read(length)):
-        if (size := _TIFF_TYPE_BYTES.get(kind, 0) * values) > start.size // 2:  # or it lies in the tag itself
+        if (size := TIFF_TYPE_BYTES.get(kind, 0) * values) > start.size // 2:  # or it lies in the tag itself
             end = max(end, offset + size)
     return end

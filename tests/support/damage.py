@@ -18,3 +18,8 @@ def damaged(data, kind, random):
         for place in random.integers(0, reach, 8):
             data[place] = random.integers(256)
     return bytes(data)
+
+
+def zeroed(data, count):
+    """As a copy leaves it that reserved the whole length and stopped `count` bytes short."""
+    return data[: len(data) - count] + bytes(count)
