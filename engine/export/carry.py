@@ -7,6 +7,7 @@ source's colour and orientation tags are left behind, as is anything that a futu
 import re
 from fractions import Fraction
 
+from engine.export.keywords import public_keywords
 from engine.files.facts import Facts, facts_of
 from engine.files.tags import Tags, XmpValue, number
 
@@ -50,8 +51,6 @@ _PLACES: tuple[_Field, ...] = (
     ("iptc.CountryCode", "CountryCode", ()),
 )
 _KEYWORDS = ("dc.subject", "lr.hierarchicalSubject")
-_FACE_NAME = re.compile(r".*(/mwg-rs:Name|PersonDisplayName|\.PersonInImage|/acdsee-rs:Name)")
-_COORDINATE_KEYWORD = re.compile(r"geo:(lat|lon|long|alt)=", re.IGNORECASE)
 
 
 def carried_tags(source: Tags, *, keep_location: bool, rating: int | None) -> Tags:
@@ -62,7 +61,7 @@ def carried_tags(source: Tags, *, keep_location: bool, rating: int | None) -> Ta
         iptc_key = f"Iptc.Application2.{dataset}"
         value = _description(source, key, iptc_key, exif_names)
         if key in _KEYWORDS:
-            value = _public_keywords(source, value, keep_location)
+            value = public_keywords(_texts(value), source, keep_location=keep_location)
         if not any(texts := _texts(value)):
             continue
         kept.xmp[f"Xmp.{key}"] = value
@@ -119,23 +118,10 @@ def _description(source: Tags, key: str, iptc_key: str, exif_names: tuple[str, .
         if any(_texts(value)):
             return value
     for name in exif_names:
-        text = source.exif.get(f"Exif.Image.{name}", "")
-        if name.startswith("XP"):  # Windows keeps UTF-16 in a list of bytes
-            text = source.blob(name).decode("utf-16-le", "ignore").partition("\0")[0]
+        text = source.windows_text(name) if name.startswith("XP") else source.exif.get(f"Exif.Image.{name}")
         if text:
             return text.split(";") if key in _KEYWORDS else text
     return ""
-
-
-def _public_keywords(source: Tags, keywords: XmpValue, keep_location: bool) -> list[str]:
-    """Programs that tag faces repeat the names as keywords, and some do the same with coordinates."""
-    faces = {name for key, value in source.xmp.items() if _FACE_NAME.fullmatch(key) for name in _texts(value)}
-    return [
-        keyword
-        for keyword in _texts(keywords)
-        if keyword and keyword.rpartition("|")[2] not in faces
-        if keep_location or not _COORDINATE_KEYWORD.search(keyword)
-    ]
 
 
 def _texts(value: XmpValue) -> list[str]:
