@@ -1,15 +1,20 @@
 """The shipped styles and the user's own: finding, checking and adding them (docs/styles.md)."""
 
+import hashlib
+import io
+import json
+import math
 import os
 import re
 import unicodedata
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
 
 from assets import WEIGHTS
 from engine.edit import STYLES
@@ -19,6 +24,8 @@ from engine.saved.places import edits_folder
 
 SUFFIX = ".safetensors"
 VERSION, VERSION_KEY = 1, "flowlight_style"
+_CHECKSUM_KEY, _NOTES = "sha256", "__metadata__"
+_LONGEST_HEADER = 1 << 24
 LONGEST_NAME = 60  # at four bytes a character, it still fits a file's name
 _LARGEST_WEIGHT = 1e4  # a damaged file can hold finite numbers that overflow in the first layer
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
@@ -48,7 +55,7 @@ def style_path(name: str) -> Path:
         status = path.stat()
     except OSError as error:
         raise StyleError(f"the style {name!r} cannot be read: {reason(error)}") from error
-    _check_once(path, status.st_mtime_ns, status.st_size)
+    _check_once(path, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
     return path
 
 
@@ -68,7 +75,7 @@ def save_style(name: str, weights: Weights, *, replace: bool = False) -> Path:
     """Adds a style to the user's, whole or not at all. Raises `StyleError`."""
     name = check_new_name(name, replace=replace)
     _check_weights(weights, f"the style {name!r}")
-    content = save({key: np.ascontiguousarray(weights[key]) for key in weights}, {VERSION_KEY: str(VERSION)})
+    content = _serialised(weights)
     path = _user_styles().get(name, styles_folder() / f"{name}{SUFFIX}")
     claimed = False
     try:
@@ -107,19 +114,44 @@ def read_style(file: Path) -> dict[str, np.ndarray]:
     if not os.path.isfile(file):  # noqa: PTH113 (never raises; opening a pipe would wait for ever)
         raise StyleError(f"{what} cannot be read: there is no such file")
     try:
-        with safe_open(file, "np") as opened:
+        with file.open("rb") as opened:  # safetensors would map it, and die if it were shortened meanwhile
+            header = _header_of(opened)
             # `flowlight train flowlut` writes the same tensors, with no version.
-            if int((opened.metadata() or {}).get(VERSION_KEY, VERSION)) > VERSION:
+            notes = header.get(_NOTES) or {}
+            if int(notes.get(VERSION_KEY, VERSION)) > VERSION:
                 raise StyleError(f"{what} needs a newer Flowlight")
-            if _layout_of(opened) != _layout():
+            if _layout_of(header) != _layout():
                 raise StyleError(f"{what} does not hold a Flowlight style's weights")
-            weights = {key: opened.get_tensor(key) for key in _layout()}
+            start, length = opened.tell(), sum(4 * math.prod(shape) for _, shape in _layout().values())
+            opened.seek(0)
+            content = opened.read(start + length + 1)  # a byte too many is refused
+        weights = load(content)
     except OSError as error:
         raise StyleError(f"{what} cannot be read: {reason(error)}") from error
-    except (SafetensorError, ValueError) as error:
+    except (SafetensorError, ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise StyleError(f"{what} is damaged, or is not a style") from error
     _check_weights(weights, what)
+    # Without a checksum, a copy that stopped shows in the last weight, which learning never leaves at zero.
+    if notes[_CHECKSUM_KEY] != _checksum(content[start:]) if _CHECKSUM_KEY in notes else not content[-1]:
+        raise StyleError(f"{what} is damaged or cut off")
     return weights
+
+
+def _serialised(weights: Weights) -> bytes:
+    """The notes are added here because safetensors writes them in another order each time."""
+    plain = io.BytesIO(save({key: np.ascontiguousarray(weights[key]) for key in weights}))
+    tensors, numbers = _header_of(plain), plain.read()
+    header = json.dumps({_NOTES: {VERSION_KEY: str(VERSION), _CHECKSUM_KEY: _checksum(numbers)}} | tensors)
+    header += " " * (-len(header) % 8)
+    return len(header).to_bytes(8, "little") + header.encode() + numbers
+
+
+def _checksum(numbers: bytes) -> str:
+    return hashlib.sha256(numbers).hexdigest()
+
+
+def _header_of(file: BinaryIO) -> dict[str, Any]:
+    return json.loads(file.read(min(int.from_bytes(file.read(8), "little"), _LONGEST_HEADER)))
 
 
 def _fault_in(name: str) -> str:
@@ -154,19 +186,18 @@ def _user_path(name: str) -> Path:
 
 
 @lru_cache(maxsize=64)
-def _check_once(path: Path, _changed: int, _size: int) -> None:
+def _check_once(path: Path, _modified: int, _changed: int, _size: int) -> None:
     read_style(path)
 
 
-def _layout_of(opened: safe_open) -> dict[str, tuple[str, tuple[int, ...]]]:
-    parts = {key: opened.get_slice(key) for key in opened.keys()}  # noqa: SIM118 (not a dict)
-    return {key: (part.get_dtype(), tuple(part.get_shape())) for key, part in parts.items()}
+def _layout_of(header: dict[str, Any]) -> dict[str, tuple[str, tuple[int, ...]]]:
+    return {key: (part["dtype"], tuple(part["shape"])) for key, part in header.items() if key != _NOTES}
 
 
 @cache
 def _layout() -> dict[str, tuple[str, tuple[int, ...]]]:
-    with safe_open(style_path(STYLES[0]), "np") as opened:
-        return _layout_of(opened)
+    with style_path(STYLES[0]).open("rb") as opened:
+        return _layout_of(_header_of(opened))
 
 
 def _check_weights(weights: Weights, what: str) -> None:

@@ -4,11 +4,11 @@ import hashlib
 from functools import lru_cache
 from pathlib import Path
 
-from safetensors.numpy import load_file
+from safetensors.numpy import load
 
 from assets import WEIGHTS
 from engine.models import Library, Weights
-from engine.styles import style_path
+from engine.styles import read_style, style_path
 
 _NETWORKS = ("tdn", "crfi", "crfr", "crfr-quick")
 
@@ -29,7 +29,7 @@ def _read(path: Path) -> Weights:
 
 @lru_cache(maxsize=16)
 def _read_as_of(path: Path, _changed: int) -> Weights:
-    return load_file(path)
+    return load(path.read_bytes()) if path.parent == WEIGHTS else read_style(path)
 
 
 ON_DISK = Library(lambda name: _read(shipped_path(name)), lambda name: _read(style_path(name)))

@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import TypeVar
 
-from safetensors.torch import load_file, save
+from safetensors.torch import load, save
 from torch import nn
 
 Network = TypeVar("Network", bound=nn.Module)
 
 
 def load_weights(network: Network, path: Path) -> Network:
-    network.load_state_dict(load_file(path))
+    network.load_state_dict(load(path.read_bytes()))
     return network.eval().requires_grad_(False)
 
 

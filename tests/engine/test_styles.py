@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
+from safetensors import safe_open
 from safetensors.numpy import load_file, save
 
 from engine import styles
@@ -14,7 +15,9 @@ from engine.developer import Developer
 from engine.edit import Edit
 from engine.photo import Photo
 from engine.styles import StyleError, check_new_name, install_style, save_style, style_names, style_path
+from tests.support.damage import zeroed
 from tests.support.pictures import scene
+from tests.support.shared import shared
 
 WEIGHTS = load_file(style_path("underwater"))
 
@@ -97,6 +100,38 @@ def test_a_malformed_file_is_neither_used_nor_installed(content, said):
         with pytest.raises(StyleError, match=f"'mine'.*{said}"):
             attempt()
     assert "copy" not in style_names()
+
+
+@pytest.mark.parametrize("lost", [1, 4, 4096, 350_000])
+@pytest.mark.parametrize("notes", [None, {"flowlight_style": "1"}, "as saved now"])
+def test_a_zeroed_tail_is_neither_used_nor_installed(notes, lost):
+    path = save_style("mine", WEIGHTS)
+    if notes != "as saved now":
+        path.write_bytes(save(WEIGHTS, notes))
+    assert style_path("mine") == path
+    path.write_bytes(zeroed(path.read_bytes(), lost))
+    for attempt in (
+        lambda: Developer("cpu").open(Photo(scene())).render(Edit(style="mine")),
+        lambda: install_style(path, "copy"),
+    ):
+        with pytest.raises(StyleError, match="'mine' is damaged"):
+            attempt()
+
+
+def test_a_saved_style_is_format_1_and_its_checksum_tells_real_zeros_from_a_gap():
+    weights = WEIGHTS | {"generator.head.4.weight": WEIGHTS["generator.head.4.weight"] * 0 + 0}
+    path = save_style("mine", weights)
+    with safe_open(style_path("mine"), "np") as opened:
+        assert opened.metadata()["flowlight_style"] == "1"
+        assert all(np.array_equal(opened.get_tensor(key), weights[key]) for key in weights)
+    content = path.read_bytes()
+    path.write_bytes(zeroed(content[:100_000], 4096) + content[100_000:])
+    with pytest.raises(StyleError, match="damaged"):
+        styles.read_style(path)
+
+
+def test_a_style_from_an_earlier_release_is_installed():
+    assert install_style(shared("released/0.3.0/data/flowlight/styles/matte.safetensors")) == "matte"
 
 
 def test_a_failed_save_leaves_the_name_free(monkeypatch):
