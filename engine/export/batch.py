@@ -87,8 +87,8 @@ class _Batch:
         self.abandoned = threading.Event()
         self.plan = Plan(self.outputs, folder, options)
         self.unwritable: dict[Path, OSError] = {}  # a full disk fails the rest at once, without the work
-        for parent in {path.parent for path in self.plan.paths}:
-            remove_leftovers(parent)
+        for parent, listing in self.plan.listings.items():
+            remove_leftovers(parent, listing)
 
     def run(self, job: Job, places: list[int], make_bench: Callable[[ExitStack], Bench]) -> list[Outcome]:
         outcomes: list[Outcome] = []
@@ -146,10 +146,11 @@ class _Batch:
             except OSError as error:
                 self.unwritable[parent] = OSError(error.errno, error.strerror)
                 raise
-            is_own = partial(self.plan.may_reuse, index)
+            is_own, listing = partial(self.plan.may_reuse, index), self.plan.listings[parent]
             path, written = publish(
-                temporary, self.plan.choices(index), is_own, options.if_exists == "overwrite"
+                temporary, self.plan.choices(index), is_own, options.if_exists == "overwrite", listing
             )
+        listing.settle()
         notes = list(bench.substitutions)
         if dropped:
             notes.append(f"{FORMATS[options.format].label} has no room for its {', '.join(dropped)}")

@@ -2,14 +2,13 @@
 
 import os
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import count
 from pathlib import Path
 
+from engine.export.listing import Listing, clash_key, listing_of
 from engine.export.options import FORMATS, ExportOptions
 from engine.export.output import Output, outputs_of
 from engine.export.template import fill_template
@@ -19,33 +18,19 @@ from engine.files.scan import Source
 from engine.files.tags import read_tags
 from engine.fusion.stops import BracketOptions
 
-_NUMBER = re.compile(r" \(\d+\)(?=\.\w+$)")
-
 
 def preview_names(
     photos: Sequence[Source], options: ExportOptions, bracket: BracketOptions | None = None
 ) -> list[str]:
     """The names, relative to the output folder, that the photos get where that folder is empty."""
     outputs = [output for source in photos for output in outputs_of(source, bracket)]
-    return [name.as_posix() for name in _distinct(_wanted(outputs, options), set())]
+    return [name.as_posix() for name in _distinct(_wanted(outputs, options), {})]
 
 
 def stem_template(options: ExportOptions) -> str:
     """`{name}.jpg` is `{name}`."""
     suffix = re.escape(FORMATS[options.format].suffix)
     return re.sub(rf"(?<=[^/.]){suffix}$", "", options.name, flags=re.IGNORECASE)
-
-
-def clash_key(name: str | Path) -> str:
-    """Equal for names that Windows or macOS takes for one file."""
-    return unicodedata.normalize("NFC", str(name)).casefold()
-
-
-def list_names(folder: Path) -> list[str]:
-    try:
-        return sorted(os.listdir(folder))  # noqa: PTH208 (a Path for each of thousands of names is slow)
-    except OSError:  # it is not there yet, or writing to it will say what is wrong
-        return []
 
 
 class Plan:
@@ -58,10 +43,12 @@ class Plan:
         }
         self._id_of = cache(source_id)
         self._wanted = [folder / name for name in _wanted(outputs, options)]
-        existing = _in_the_way(self._wanted)
-        self.earlier = self._earlier_exports(existing) if self._reuses else {}
+        self.listings = {parent: listing_of(parent) for parent in {path.parent for path in self._wanted}}
+        for listing in self.listings.values():
+            listing.refresh()
+        self.earlier = self._earlier_exports() if self._reuses else {}
         others = [path for index, path in enumerate(self._wanted) if index not in self.earlier]
-        fresh = iter(_distinct(others, set(map(clash_key, existing))))
+        fresh = iter(_distinct(others, self.listings))
         self.paths = [self.earlier.get(index) or next(fresh) for index in range(len(outputs))]
         self._planned = set(map(clash_key, self.paths))
 
@@ -77,20 +64,18 @@ class Plan:
         """Whether `skip` or `overwrite` applies to the file that is now at `path`."""
         return self._reuses and self._exported_from(path) in self._source_ids(index)
 
-    def _earlier_exports(self, existing: list[Path]) -> dict[int, Path]:
-        families = defaultdict(list)  # `a (2).jpg` is in the family of `a.jpg`
-        for path in sorted(existing, key=lambda path: len(path.name)):
-            for family in {clash_key(path), _NUMBER.sub("", clash_key(path))}:
-                families[family].append(path)
+    def _earlier_exports(self) -> dict[int, Path]:
         exported_from = cache(self._exported_from)
         earlier: dict[int, Path] = {}
         claimed: set[Path] = set()
         for index, wanted in enumerate(self._wanted):
-            marked = [
-                path for path in families[clash_key(wanted)] if path not in claimed and exported_from(path)
-            ]
-            own = self._source_ids(index) if marked else set()
-            if export := next((path for path in marked if exported_from(path) in own), None):
+            listing = self.listings[wanted.parent]
+            names = set(listing.spellings(wanted.name))
+            numbered = listing.numbered_exports(wanted.name, _marked_source)
+            own = self._source_ids(index) if names or numbered else set()
+            names.update(*(numbered.get(source, ()) for source in own))
+            paths = (wanted.parent / name for name in sorted(names, key=lambda name: (len(name), name)))
+            if export := next((at for at in paths if at not in claimed and exported_from(at) in own), None):
                 earlier[index] = export
                 claimed.add(export)
         return earlier
@@ -99,8 +84,7 @@ class Plan:
         """An export that is an input of this batch counts as an original."""
         if os.path.islink(path) or os.path.realpath(path) in self._inputs:  # noqa: PTH114 (never raises)
             return None
-        mark = mark_of(read_tags(path))
-        return mark.source if mark else None
+        return _marked_source(path)
 
     def _source_ids(self, index: int) -> set[str]:
         """It may have been made from either half of its pairs."""
@@ -125,30 +109,30 @@ def _wanted(outputs: Sequence[Output], options: ExportOptions) -> list[Path]:
     return names
 
 
-def _in_the_way(wanted: list[Path]) -> list[Path]:
-    """The files that have one of these names or a numbered form of it, out of what may be thousands."""
-    names = {clash_key(path.name) for path in wanted}
-    return [
-        parent / name
-        for parent in {path.parent for path in wanted}
-        for name in list_names(parent)
-        if (key := clash_key(name)) in names or _NUMBER.sub("", key) in names
-    ]
+def _marked_source(path: Path) -> str | None:
+    mark = mark_of(read_tags(path))
+    return mark.source if mark else None
 
 
-def _numbered(path: Path) -> Iterator[Path]:
-    return (path.with_stem(f"{path.stem} ({number})") for number in count(2))
+def _numbered(path: Path, listing: Listing | None = None) -> Iterator[Path]:
+    stem, suffix = path.stem, path.suffix
+    names = (f"{stem} ({number}){suffix}" for number in count(2))
+    return (path.with_name(name) for name in names if not (listing and listing.spellings(name)))
 
 
-def _distinct(wanted: list[Path], taken: set[str]) -> list[Path]:
+def _distinct(wanted: list[Path], listings: Mapping[Path, Listing]) -> list[Path]:
     """Plain names are given out first, so that a numbered one never takes another photo's own."""
+    taken: set[str] = set()
 
     def take(path: Path) -> Path | None:
-        if clash_key(path) in taken:
+        listing = listings.get(path.parent)
+        if clash_key(path) in taken or (listing and listing.is_taken(path.name)):
             return None
         taken.add(clash_key(path))
         return path
 
     plain = [take(path) for path in wanted]
-    numbered = cache(_numbered)  # each goes on from where it stopped
+    numbered = cache(
+        lambda path: _numbered(path, listings.get(path.parent))
+    )  # each goes on from where it stopped
     return [given or next(filter(take, numbered(path))) for given, path in zip(plain, wanted, strict=True)]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from engine.export.names import clash_key, list_names
+from engine.export.listing import TEMPORARY_SUFFIX, Listing, listing_of
 
 _PREFIX = f".flowlight-{zlib.crc32(socket.gethostname().encode()):08x}-"
 
@@ -20,7 +20,7 @@ _PREFIX = f".flowlight-{zlib.crc32(socket.gethostname().encode()):08x}-"
 def temporary_file(folder: Path, data: bytes | memoryview) -> Iterator[Path]:
     """A hidden file that holds `data`, safely on the disk."""
     folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"{_PREFIX}{os.getpid()}-{secrets.token_hex(6)}.part"
+    path = folder / f"{_PREFIX}{os.getpid()}-{secrets.token_hex(6)}{TEMPORARY_SUFFIX}"
     try:
         with path.open("xb") as file:
             file.write(data)
@@ -32,9 +32,9 @@ def temporary_file(folder: Path, data: bytes | memoryview) -> Iterator[Path]:
             path.unlink()
 
 
-def remove_leftovers(folder: Path) -> None:
+def remove_leftovers(folder: Path, listing: Listing) -> None:
     """The temporary files of exports that were killed on this machine."""
-    for name in list_names(folder):
+    for name in listing.temporary_names():
         owner = re.fullmatch(rf"{re.escape(_PREFIX)}(\d{{1,9}})-\w+\.part", name)
         if owner and not psutil.pid_exists(int(owner[1])):
             with suppress(OSError):
@@ -42,12 +42,22 @@ def remove_leftovers(folder: Path) -> None:
 
 
 def publish(
-    temporary: Path, choices: Iterable[Path], is_own: Callable[[Path], bool], overwrite: bool
+    temporary: Path,
+    choices: Iterable[Path],
+    is_own: Callable[[Path], bool],
+    overwrite: bool,
+    listing: Listing | None = None,
 ) -> tuple[Path, bool]:
-    """Takes the first choice that is free or `is_own`. Returns it, and whether the file was put there."""
-    present = {clash_key(name) for name in list_names(temporary.parent)}
+    """Takes the first choice that is free or `is_own`. Returns it, and whether the file was put there.
+
+    A batch gives the folder's `listing`, which it has refreshed.
+    """
+    if listing is None:
+        (listing := listing_of(temporary.parent)).refresh()
+    listing.keep_up()
     for path in choices:
-        if clash_key(path.name) not in present and _move_if_free(temporary, path):
+        if not listing.is_taken(path.name) and _move_if_free(temporary, path):
+            listing.add(path.name)
             return path, True
         if is_own(path):
             if overwrite:

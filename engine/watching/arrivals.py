@@ -1,7 +1,7 @@
 """From files that change to photos that have finished arriving."""
 
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from engine.files.scan import Source, natural_order
 from engine.files.tags import read_tags
 from engine.files.twins import are_halves, find_twins, is_spare_half
 from engine.saved.fingerprint import fingerprint_of
-from engine.watching.lookout import Lookout, Sighting, Stamp, stamp_of
+from engine.watching.lookout import Look, Lookout, Sighting, Stamp, stamp_of
 from engine.watching.readiness import Readiness, readiness_of
 
 # All in seconds.
@@ -67,29 +67,42 @@ class Arrivals:
         self._given: dict[Path, Sighting] = {}
         self._namesakes: dict[tuple[Path, str], set[Path]] = defaultdict(set)
         self._is_first_poll = True
+        self._look, self._looked, self._pause = Look(), 0.0, POLL
+        self._due: deque[_Waiting] = deque()  # what the last listing left to do
 
     def poll(self, limit: int = BATCH) -> Poll:
-        began, look, now = self.clock(), self._lookout.look(), self.clock()
-        pause = min(max(POLL, 4 * (now - began)), SLOWEST_POLL)  # a slow share is left room for the copy
-        for seen in look.changed:
-            self._notice(seen, now)
-        self._is_first_poll = False
-        due = [one for one in self._waiting.values() if one.due <= now]
+        # Listing for every batch of a backlog would cost the square of its length.
+        if not (limit and self._due and self.clock() - self._looked < self._pause):
+            self._list()
+        now, unreadable = self.clock(), self._look.unreadable
         arrivals: list[Arrival] = []
         met: set[tuple[Path, str]] = set()
-        for one in sorted(due, key=lambda one: one.rank):
+        while self._due:
             if len(arrivals) >= limit or len(met) >= 4 * limit:
-                return Poll(arrivals, look.unreadable, 0.0 if limit else pause)
-            if (shot := _shot(one.seen.path)) not in met:
+                return Poll(arrivals, unreadable, 0.0 if limit else self._pause)
+            one = self._due.popleft()
+            is_due = self._waiting.get(one.seen.path) is one and one.due <= now
+            if is_due and (shot := _shot(one.seen.path)) not in met:
                 met.add(shot)
                 arrivals += self._release(sorted(self._namesakes[shot]), now)
-        return Poll(arrivals, look.unreadable, pause)
+        return Poll(arrivals, unreadable, self._pause)
 
     def again(self, path: Path, after: float = 0.0) -> None:
         """Hands it over once more, even if it has not changed."""
         if seen := self._given.pop(path, None):
             now = self.clock()
             self._waiting[path] = _Waiting(seen, _rank(path, now, urgent=False), now, now + after)
+
+    def _list(self) -> None:
+        began, self._look, now = self.clock(), self._lookout.look(), self.clock()
+        self._pause = min(
+            max(POLL, 4 * (now - began)), SLOWEST_POLL
+        )  # a slow share is left room for the copy
+        for seen in self._look.changed:
+            self._notice(seen, now)
+        self._is_first_poll, self._looked = False, now
+        due = (one for one in self._waiting.values() if one.due <= now)
+        self._due = deque(sorted(due, key=lambda one: one.rank))
 
     def _notice(self, seen: Sighting, now: float) -> None:
         path = seen.path

@@ -121,7 +121,7 @@ def test_two_exports_at_once_lose_nothing(tmp_path, out, monkeypatch, has_links)
 
     if not has_links:
         monkeypatch.setattr(os, "link", refuse)
-    monkeypatch.setattr("engine.export.publish.list_names", lambda _: [])  # both look before either writes
+    monkeypatch.setattr("engine.export.listing.list_names", lambda _: [])  # both look before either writes
     developer = PlainDeveloper(threading.Barrier(2, timeout=60).wait)
     sources = [write_picture(tmp_path / str(seed) / "a.png", scene(seed=seed)) for seed in (0, 5)]
     with ThreadPoolExecutor(2) as pool:

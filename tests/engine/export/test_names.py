@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.export.names import clash_key, preview_names
+from engine.export.listing import clash_key
+from engine.export.names import preview_names
 from engine.export.options import ExportOptions
 from engine.export.template import check_template, fill_template
 from engine.files.facts import Facts
