@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.files.excerpt import Read, boxes, chunks, start_of_scan
+from engine.files.excerpt import Read, boxes, chunks, items, start_of_scan
 from engine.files.kinds import Kind
 from engine.files.tags import Tags, number
 from engine.files.zeros import breaks_off, start_of_zeros
@@ -18,6 +18,7 @@ _START_OF_IMAGE, _END_OF_IMAGE = b"\xff\xd8", b"\xff\xd9"
 _JPEG_IN_TIFF, _LZW_AND_ZIP = (6, 7, 34892), (5, 8, 32946)
 _EMPTY_GREENS = (76, 77, 83, 84, 88, 89, 94, 95, 135, 136)  # YCbCr zeros, through each of video's matrices
 _TAIL = 1 << 16
+_ALIGNMENT = 128  # zeros that an encoder may add to round off its data
 
 
 def is_whole(path: Path, kind: Kind, tags: Tags) -> bool:
@@ -30,12 +31,12 @@ def is_whole(path: Path, kind: Kind, tags: Tags) -> bool:
 
         if kind == "jpeg":
             return _jpeg_has_end(read, size)
-        if read(4, 4) == b"ftyp":  # Samsung adds a trailer that is not a box
-            return all(first <= end <= size for name, first, end in boxes(read, 0, size) if name == b"mdat")
-        if kind == "webp":
-            return _webp_has_end(read, start_of_zeros(file))
-        keys = [key for key in tags.exif if key.endswith((".StripOffsets", ".TileOffsets"))]
         zeros = start_of_zeros(file)
+        if read(4, 4) == b"ftyp":
+            return _boxes_are_whole(read, size, zeros)
+        if kind == "webp":
+            return _webp_has_end(read, zeros)
+        keys = [key for key in tags.exif if key.endswith((".StripOffsets", ".TileOffsets"))]
         return kind not in ("tiff", "raw") or all(_pieces_are_whole(read, size, zeros, tags, k) for k in keys)
 
 
@@ -52,12 +53,20 @@ def _jpeg_has_end(read: Read, size: int) -> bool:
     )
 
 
+def _boxes_are_whole(read: Read, size: int, zeros: int) -> bool:
+    """Of HEIC, AVIF and CR3. Samsung adds a trailer that is not a box. HEVC never codes a run of zeros."""
+    fits = all(start <= end <= size for name, start, end in boxes(read, 0, size) if name == b"mdat")
+    return fits and all(
+        start + length - zeros <= _ALIGNMENT for start, length in items(read, size, (b"hvc1",))
+    )
+
+
 def _webp_has_end(read: Read, zeros: int) -> bool:
     """Lossy data can end in one zero byte for every 10,000 flat pixels. Lossless data has no such bound."""
     for name, start, length in chunks(read, is_png=False):
         if name == b"VP8 ":
             width, height = (side % (1 << 14) for side in struct.unpack("<HH", read(start + 6, 4)))
-            return start + length - zeros <= 64 + width * height // 2000
+            return start + length - zeros <= _ALIGNMENT + width * height // 2000
     return True
 
 

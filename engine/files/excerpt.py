@@ -104,21 +104,28 @@ def _visit_boxes(read: Read, size: int) -> None:
     for name, start, end in boxes(read, 0, size):
         if name != b"mdat":
             read(start, end - start)
-        if name == b"meta":
-            inner = {name: (first, last) for name, first, last in boxes(read, start + 4, min(end, size))}
-            if b"iinf" in inner and b"iloc" in inner:
-                wanted = set(_metadata_items(read, *inner[b"iinf"]))
-                first, last = inner[b"iloc"]
-                for item, offset, length in _extents(read(first, last - first)):
-                    read(offset, length * (item in wanted))
+    for start, length in items(read, size, (b"Exif", b"mime")):  # a HEIF keeps its tags among the pixels
+        read(start, length)
 
 
-def _metadata_items(read: Read, start: int, end: int) -> Iterator[int]:
-    """A HEIF keeps its EXIF and XMP among the pixels, as numbered items."""
-    for _, first, _ in boxes(read, start + (8 if read(start, 1)[0] else 6), end):
+def items(read: Read, size: int, kinds: tuple[bytes, ...]) -> Iterator[tuple[int, int]]:
+    """The start and length of each piece of a HEIF's items of these kinds."""
+    meta = next(
+        ((start + 4, min(end, size)) for name, start, end in boxes(read, 0, size) if name == b"meta"), (0, 0)
+    )
+    inner = {name: (start, end) for name, start, end in boxes(read, *meta)}
+    if b"iinf" not in inner or b"iloc" not in inner:
+        return
+    (start, end), wanted = inner[b"iinf"], set()
+    for _, first, _ in boxes(read, start + (8 if read(start, 1)[0] else 6), min(end, size)):
         entry = read(first, 16)
-        if b"Exif" in entry or b"mime" in entry:
-            yield int.from_bytes(entry[4 : 8 if entry[0] > 2 else 6])
+        number_end = 8 if entry[0] > 2 else 6
+        if entry[number_end + 2 : number_end + 6] in kinds:
+            wanted.add(int.from_bytes(entry[4:number_end]))
+    start, end = inner[b"iloc"]
+    yield from (
+        (at, length) for item, at, length in _extents(read(start, max(0, end - start))) if item in wanted
+    )
 
 
 def _extents(table: bytes) -> Iterator[tuple[int, int, int]]:

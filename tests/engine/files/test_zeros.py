@@ -7,6 +7,7 @@ import tifffile
 
 from engine.files.errors import PhotoError
 from engine.files.read import read_photo
+from tests.engine.files.test_read import write_any
 from tests.support.damage import zeroed
 from tests.support.dng import BAYER, X_TRANS, write_dng
 from tests.support.pictures import scene, write_picture
@@ -26,6 +27,7 @@ WRITERS = {
         path, pixels / np.float32(255), bigtiff=True, photometric="rgb"
     ),
     "lossy.webp": write_picture,
+    "a.heic": write_any,
 }
 
 
