@@ -74,7 +74,8 @@ def _marked(
 
 def _fields(source: Tags) -> Iterator[tuple[str, str]]:
     """Every text, with the last word of its key in lower case."""
-    for block in (source.exif, source.iptc, *source.xmp_versions):
+    blocks: tuple[Mapping[str, XmpValue], ...] = (source.exif, source.iptc, *source.xmp_versions)
+    for block in blocks:
         for key, value in block.items():
             name = re.split("[.:]", key)[-1].partition("[")[0].lower()
             yield from ((name, re.sub(r"^charset=\w+ ", "", text)) for text in _all_texts(value))
