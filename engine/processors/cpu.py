@@ -17,7 +17,7 @@ from engine.render.view import Size
 _CENTRES = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])  # OpenCV puts a pixel's centre at i, not i + 0.5
 _METHODS = {"nearest": cv2.INTER_NEAREST, "linear": cv2.INTER_LINEAR, "cubic": cv2.INTER_CUBIC}
 
-onnxruntime.disable_telemetry_events()
+onnxruntime.disable_telemetry_events()  # for Windows' event tracing, which ignores the variable we set
 
 
 class Cpu:
