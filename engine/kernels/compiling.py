@@ -4,6 +4,7 @@ import pickle
 import pkgutil
 import sys
 import warnings
+from functools import reduce
 
 import halide as hl
 
@@ -11,14 +12,17 @@ import halide as hl
 BARE = (hl.TargetFeature.NoRuntime, hl.TargetFeature.NoAsserts, hl.TargetFeature.NoBoundsQuery)
 
 
+def loadable(machine: hl.Target) -> hl.Target:
+    """On Windows llvmlite loads only ELF, which Halide writes there in place of COFF if told JIT."""
+    features = (*BARE, hl.TargetFeature.JIT) if machine.os == hl.TargetOS.Windows else BARE
+    return reduce(hl.Target.with_feature, features, machine)
+
+
 def compile_kernel(definition: str, options: tuple[object, ...], output: str) -> None:
     # float32 is what the shared arithmetic means by a Python constant.
     warnings.filterwarnings("ignore", "The floating-point value .* by Halide", RuntimeWarning)
     result, inputs = pkgutil.resolve_name(definition)(*options)
-    target = hl.get_host_target()
-    for feature in BARE:
-        target = target.with_feature(feature)
-    result.compile_to_object(output, inputs, "kernel", target)
+    result.compile_to_object(output, inputs, "kernel", loadable(hl.get_host_target()))
 
 
 if __name__ == "__main__":

@@ -42,7 +42,8 @@ def _sealed(code: bytes) -> bytes:
 def _circumstances() -> tuple[str, ...]:
     """A home folder may be shared by machines with different processors."""
     sources = b"".join(path.read_bytes() for pattern in _SOURCES for path in sorted(_ENGINE.glob(pattern)))
-    processor = llvm.get_process_triple(), llvm.get_host_cpu_features().flatten()
+    # On a Mac, LLVM may list no features, and only the name tells one processor from another.
+    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
     return hashlib.sha256(sources).hexdigest(), *processor
 
 
@@ -55,6 +56,7 @@ def _compile(definition: str, options: tuple[object, ...]) -> bytes:
             env=os.environ | {"PYTHONPATH": os.pathsep.join([str(_ENGINE.parent), *filter(None, sys.path)])},
             capture_output=True,
             start_new_session=True,  # Ctrl+C is the main program's to handle
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # the same, on Windows
         )
         if done.returncode:
             raise KernelError(
