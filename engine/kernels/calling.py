@@ -74,7 +74,8 @@ class Kernel:
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         machine = llvm.Target.from_default_triple().create_target_machine()
-        self._linker = llvm.create_mcjit_compiler(llvm.parse_assembly(_RUNTIME), machine)
+        # This memory manager keeps code and constants together. Over 2 GB apart, LLVM would abort.
+        self._linker = llvm.create_mcjit_compiler(llvm.parse_assembly(_RUNTIME), machine, use_lmm=True)
         self._linker.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._linker.finalize_object()
         self._function = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(

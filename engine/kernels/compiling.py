@@ -10,19 +10,20 @@ import halide as hl
 
 # Without Halide's runtime, which alone takes longer to compile than any kernel here.
 BARE = (hl.TargetFeature.NoRuntime, hl.TargetFeature.NoAsserts, hl.TargetFeature.NoBoundsQuery)
-
-
-def loadable(machine: hl.Target) -> hl.Target:
-    """On Windows llvmlite loads only ELF, which Halide writes there in place of COFF if told JIT."""
-    features = (*BARE, hl.TargetFeature.JIT) if machine.os == hl.TargetOS.Windows else BARE
-    return reduce(hl.Target.with_feature, features, machine)
+LOADABLE = {
+    hl.TargetOS.Windows: [hl.TargetFeature.JIT],  # ELF in place of COFF, which llvmlite cannot load
+    # A plain call on Apple's processors reaches 128 MB, and LLVM aborts if `memcpy` lies further off.
+    hl.TargetOS.OSX: [hl.TargetFeature.LLVMLargeCodeModel],
+}
 
 
 def compile_kernel(definition: str, options: tuple[object, ...], output: str) -> None:
     # float32 is what the shared arithmetic means by a Python constant.
     warnings.filterwarnings("ignore", "The floating-point value .* by Halide", RuntimeWarning)
     result, inputs = pkgutil.resolve_name(definition)(*options)
-    result.compile_to_object(output, inputs, "kernel", loadable(hl.get_host_target()))
+    host = hl.get_host_target()
+    target = reduce(hl.Target.with_feature, [*BARE, *LOADABLE.get(host.os, [])], host)
+    result.compile_to_object(output, inputs, "kernel", target)
 
 
 if __name__ == "__main__":
