@@ -3,16 +3,15 @@
 import numpy as np
 
 from engine.development import Development
-from engine.device import Device
 from engine.edit import Edit
 from engine.photo import CURVE_POINTS, Encoding, OutputSpace, Photo
-from engine.processors.choice import choose_processor
+from engine.processors.choice import choose_device
 from engine.weights import ON_DISK, fingerprint
 
 
 class Developer:
     def __init__(self, device: str = "auto") -> None:
-        self.device = Device(choose_processor(device), ON_DISK)
+        self.device = choose_device(device, ON_DISK)
 
     @property
     def device_note(self) -> str:

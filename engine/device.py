@@ -1,8 +1,10 @@
-"""The processor in use, with its networks, and what happens when a GPU runs out of memory."""
+"""The processor in use, with its networks, and what happens when a GPU fails."""
 
 import logging
+import re
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -15,7 +17,8 @@ from engine.processors.base import Processor
 Result = TypeVar("Result")
 
 SMALLEST_TILE = 2**17
-FALLEN_BACK = "CPU, because the GPU ran out of memory"
+# MPS and CUDA's libraries raise a plain RuntimeError, so only the words tell.
+_LACK_OF_MEMORY = re.compile("out ?of ?memory|invalid buffer size|alloc_failed", re.IGNORECASE)
 
 
 class Station(NamedTuple):
@@ -25,23 +28,34 @@ class Station(NamedTuple):
 
 class Device:
     def __init__(self, processor: Processor, library: Library) -> None:
+        self.fallback: Future[str] = Future()  # what the user is told, if the GPU is ever given up
         self._library = library
         self._station = Station(processor, Models(processor, library))
-        self._changing = threading.Lock()
+        self._spare: Station | None = None
+        self._changing = threading.RLock()
 
     @property
     def name(self) -> str:
         return self._station.processor.name
 
     def run(self, work: Callable[[Station], Result]) -> Result:
-        """Out of GPU memory, `work` starts again with smaller tiles, and in the end on the CPU for good."""
+        """If a GPU fails, `work` starts again: with smaller tiles while that may help, else on the CPU."""
         while True:
             station = self._station
-            tile_pixels = station.processor.tile_pixels
+            processor, tile_pixels = station.processor, station.processor.tile_pixels
             try:
-                return work(station)
-            except station.processor.memory_errors:
-                self._retreat(station, tile_pixels // 4)
+                with processor.in_use():
+                    return work(station)
+            except Exception as error:
+                if processor.is_last_resort:
+                    raise
+                fault, smaller = fault_of(error), _lacks_memory(error) and tile_pixels // 4 >= SMALLEST_TILE
+            if not smaller:
+                result = work(self._cpu())  # what fails there too, such as a damaged style, is no GPU's fault
+                self.give_up_gpu(fault)
+                return result
+            with self._changing:
+                processor.tile_pixels = min(tile_pixels // 4, processor.tile_pixels)
 
     def fuse(self, frames: Sequence[np.ndarray]) -> np.ndarray:
         """Aligned, display-encoded (H, W, 3) frames of 8 or 16 bits, to one of 16 bits."""
@@ -53,15 +67,33 @@ class Device:
 
         return self.run(fuse_on)
 
-    def _retreat(self, station: Station, tile_pixels: int) -> None:
+    def give_up_gpu(self, fault: str) -> None:
+        """For good. `fault` completes "the GPU …"."""
         with self._changing:
-            if tile_pixels >= SMALLEST_TILE:
-                station.processor.tile_pixels = min(tile_pixels, station.processor.tile_pixels)
-            elif station is self._station:
-                from engine.processors.cpu import Cpu
+            if not self.fallback.done():
+                self._station = self._cpu()
+                self._station.processor.name = f"CPU, because the GPU {fault}"
+                self.fallback.set_result(report_fallback(fault))
 
-                logging.getLogger(__name__).warning(
-                    "the GPU ran out of memory, so the rest is done on the CPU"
-                )
-                cpu = Cpu(FALLEN_BACK)
-                self._station = Station(cpu, Models(cpu, self._library))
+    def _cpu(self) -> Station:
+        from engine.processors.cpu import Cpu
+
+        with self._changing:
+            self._spare = self._spare or Station(cpu := Cpu(), Models(cpu, self._library))
+            return self._spare
+
+
+def fault_of(error: Exception) -> str:
+    if _lacks_memory(error):
+        return "ran out of memory"
+    first_line = str(error).strip().partition("\n")[0]
+    return f"failed ({first_line[:100] or type(error).__name__})"
+
+
+def report_fallback(fault: str) -> str:
+    logging.getLogger(__name__).warning(said := f"the GPU {fault}, so the CPU does the work")
+    return said
+
+
+def _lacks_memory(error: Exception) -> bool:
+    return bool(_LACK_OF_MEMORY.search(repr(error)))

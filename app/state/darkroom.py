@@ -27,6 +27,7 @@ class Darkroom:
         self.failure = ""
         self.changed: Event[[]] = Event()
         self.restyled: Event[[set[str]]] = Event()  # told the styles that now have other weights
+        self.fell_back: Event[[str]] = Event()  # told, once, why the GPU was given up
         self._workers, self._device = workers, device
         self._last_weights: dict[str, str] = {}  # also of the styles that have gone
         self._wanted = self._surveyed = 0
@@ -53,6 +54,9 @@ class Darkroom:
     def _started(self, result: Survey) -> None:
         self._made(result)
         self._lane.wake()
+        result[0].device.fallback.add_done_callback(
+            lambda said: self._workers.loop.post(partial(self.fell_back.emit, said.result()))
+        )
         # A fault is reported by the first photo that meets it.
         self._workers.run(Job(result[0].warm_up, lambda _: None, lambda _: None, polite=True))
 

@@ -36,7 +36,8 @@ class Status(QStatusBar):
         notes = (self.saving, 8, self.watching, 8, self.device)
         self.addPermanentWidget(holding(row(*items, *notes, spacing=8, margins=(8, 0, 8, 0))), 1)
         on_any(self._refresh, session.exporter.changed, session.darkroom.changed, session.saver.changed)
-        session.viewer.changed.connect(self._show_device)  # a render may have fallen back to the CPU
+        on_any(self._show_device, session.darkroom.fell_back)
+        session.darkroom.fell_back.connect(session.notices.tell)
         session.exporter.finished.connect(self._finish)
         session.watcher.changed.connect(lambda: self.watching.setText(session.watcher.note))
         for speaker in (session.watcher, session.editor, session.errands, session.learner):

@@ -1,6 +1,7 @@
 """What the engine asks of a CPU or a GPU."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -18,9 +19,12 @@ class Processor(Protocol):
     """Planes are (H, W, channels) arrays of whole numbers, which stay in the processor's own memory."""
 
     name: str  # as the window shows it
+    is_last_resort: bool  # nothing can take over from it
     tile_pixels: int  # how much it takes on at once
-    memory_errors: tuple[type[Exception], ...]  # those that smaller tiles, or the CPU, might mend
     stencils: Stencils
+
+    def in_use(self) -> AbstractContextManager[object]:
+        """A thread works on the processor only inside this."""
 
     def upload(self, values: np.ndarray) -> Array: ...
 

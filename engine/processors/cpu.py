@@ -1,5 +1,7 @@
 """The CPU. It never imports torch, which takes longer to load than a photo takes to export."""
 
+from contextlib import nullcontext
+
 import cv2
 import numpy as np
 import onnxruntime
@@ -22,12 +24,15 @@ onnxruntime.disable_telemetry_events()  # for Windows' event tracing, which igno
 
 class Cpu:
     tile_pixels = 2**20
-    memory_errors: tuple[type[Exception], ...] = ()
+    is_last_resort = True
     stencils: Stencils = HalideStencils()
     each, shrink, render = staticmethod(spread), staticmethod(shrink_halide), staticmethod(render_halide)
 
     def __init__(self, name: str = "CPU") -> None:
         self.name = name
+
+    def in_use(self) -> nullcontext[None]:
+        return nullcontext()
 
     def upload(self, values: np.ndarray) -> np.ndarray:
         return values

@@ -1,11 +1,15 @@
 """A GPU, through torch. It runs on torch's CPU device too, which is how it is tested without one."""
 
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
+from torch.overrides import TorchFunctionMode
 
 from engine.cores import in_turn, spans
 from engine.fusion.fmmef import Stencils
@@ -22,8 +26,20 @@ _MODES = {"nearest": "nearest", "linear": "bilinear", "cubic": "bicubic"}
 _RANGES = {torch.uint8: (0, 255), torch.int16: (-32768, 32767), torch.int32: (0, 65535)}
 
 
+class OneThreadAtATime(TorchFunctionMode):
+    """Threads take turns call by call. A lock over a whole job would make a preview wait for an export."""
+
+    _turn = threading.RLock()
+
+    def __torch_function__(
+        self, function: Callable, _types: object, args: Sequence = (), kwargs: dict | None = None
+    ) -> Any:
+        with self._turn:
+            return function(*args, **kwargs or {})
+
+
 class Gpu:
-    memory_errors: tuple[type[Exception], ...] = (torch.OutOfMemoryError,)
+    is_last_resort = False
     stencils: Stencils = ArrayStencils()
     each = staticmethod(in_turn)
 
@@ -31,6 +47,10 @@ class Gpu:
         self.device, self.tile_pixels = device, 2**23
         names = {"mps": "GPU: Apple", "cpu": "CPU, through torch"}
         self.name = names.get(device.type) or f"GPU: {torch.cuda.get_device_name(device)}"
+
+    def in_use(self) -> AbstractContextManager[object]:
+        """MPS crashes the program when two threads are inside it."""
+        return OneThreadAtATime() if self.device.type == "mps" else nullcontext()
 
     def upload(self, values: np.ndarray) -> Tensor:
         if values.dtype == np.uint16:  # which GPUs lack
@@ -42,9 +62,10 @@ class Gpu:
 
         @torch.no_grad()
         def run(*inputs: np.ndarray | Tensor) -> list[Tensor]:
-            return list(
-                module(*(torch.as_tensor(one, dtype=torch.float32, device=self.device) for one in inputs))
+            tensors = (
+                one if isinstance(one, Tensor) else self.upload(np.asarray(one, np.float32)) for one in inputs
             )
+            return list(module(*tensors))
 
         return run
 

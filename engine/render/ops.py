@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
-from operator import add
+from operator import add, getitem
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -40,15 +40,16 @@ def dot(firsts: Iterable[Value], seconds: Iterable[Value]) -> Value:
     return total(first * second for first, second in zip(firsts, seconds, strict=True))
 
 
-def _add_mix(colour: Colour, table: Array, indices: Colour, weights: Colour) -> list[Array]:
+def _add_mix(fetch: Callable, colour: Colour, table: Array, indices: Colour, weights: Colour) -> list[Array]:
     return [
-        sum((weight * table[c:].take(index) for index, weight in zip(indices, weights, strict=True)), value)
+        sum((weight * fetch(table[c:], index) for index, weight in zip(indices, weights, strict=True)), value)
         for c, value in enumerate(colour)
     ]
 
 
 def _ops_in(xp: Any) -> Ops:
     least, most = (np.minimum, np.maximum) if xp is np else (xp.clamp_max, xp.clamp_min)
+    fetch = np.take if xp is np else getitem  # Apple's GPUs have no `take`
     whole = partial(converted, dtype="int64")
     return Ops(
         least,
@@ -61,8 +62,8 @@ def _ops_in(xp: Any) -> Ops:
         xp.exp,
         xp.pow,
         whole,
-        xp.take,
-        _add_mix,
+        fetch,
+        partial(_add_mix, fetch),
         list,
     )
 

@@ -10,18 +10,14 @@ import time
 from functools import cache
 
 import numpy as np
-import torch
 
 from assets import WEIGHTS
 from engine.development import Development
-from engine.device import Device
 from engine.edit import Edit
 from engine.models import Library
-from engine.photo import CURVE_POINTS, Encoding, Photo
-from engine.processors.choice import torch_device
-from engine.processors.gpu import Gpu
-
-LEAST_PSNR = 45
+from engine.photo import Photo
+from engine.processors.choice import through_torch, torch_device
+from engine.processors.trial import LEAST_PSNR, agreement, scene
 
 
 @cache
@@ -34,39 +30,6 @@ def weights(name):
         key: np.frombuffer(content[end:][slice(*entry["data_offsets"])], "<f4").reshape(entry["shape"])
         for key, entry in entries.items()
     }
-
-
-def scene(width, height, gain=1.0, noise=0.0):
-    y, x = np.ogrid[0 : 1 : height * 1j, 0 : 1 : width * 1j]
-    waves = [
-        np.float32(0.2 * np.sin(n * 9 * x)) + np.float32(0.2 * np.cos(n * 7 * y)) + 0.5 for n in (1, 2, 3)
-    ]
-    grain = np.random.default_rng(0).standard_normal((height, width, 3), np.float32)
-    return (255 * gain * np.dstack(waves) + noise * grain).clip(0, 255).astype(np.uint8)
-
-
-def pictures(device):
-    plain, raw = scene(300, 200), Encoding(4 * np.linspace(0, 1, CURVE_POINTS), np.eye(3), scene_linear=True)
-    cases = {
-        "defaults": (Photo(plain), Edit(), {}),
-        "noisy": (Photo(scene(300, 200, noise=9)), Edit(), {}),
-        "dark, shrunk": (Photo(scene(300, 200, 0.1, 2)), Edit(), {"long_edge": 170}),
-        "straightened, fused": (Photo(plain), Edit(t=-0.5, straighten=5, fusion=1), {}),
-        "RAW, 16 bits": (Photo(plain * np.uint16(200), raw), Edit(t=0.5), {"bits": 16}),
-    }
-    made = {
-        name: Development(photo, device).finish(edit, **how) for name, (photo, edit, how) in cases.items()
-    }
-    return made | {"bracket": device.fuse([scene(300, 200, gain) for gain in (0.4, 1, 1.6)])}
-
-
-def agrees(device, reference):
-    worst = np.inf
-    for (name, ours), theirs in zip(pictures(device).items(), pictures(reference).values(), strict=True):
-        error = np.mean(((ours.astype(float) - theirs) / np.iinfo(ours.dtype).max) ** 2)
-        worst = min(worst, psnr := -10 * np.log10(max(error, 1e-10)))
-        print(f"{name:<44}{psnr:8.1f} dB")
-    return worst >= LEAST_PSNR
 
 
 def times(device, scale, runs):
@@ -105,12 +68,14 @@ def main():
     parser.add_argument("--quick", action="store_true", help="time small pictures, once")
     args = parser.parse_args()
     device, reference = (
-        Device(Gpu(one), Library(weights, weights))
-        for one in (torch_device(args.device), torch.device("cpu"))
+        through_torch(one, Library(weights, weights)) for one in (torch_device(args.device), "cpu")
     )
     print(device.name)
-    passed = agrees(device, reference)
+    scores = dict(agreement(device, reference))
+    for name, psnr in scores.items():
+        print(f"{name:<44}{psnr:8.1f} dB")
     times(device, *((16, 1) if args.quick else (1, 7)))
+    passed = min(scores.values()) >= LEAST_PSNR and not device.fallback.done()
     print(f"{device.name}: {'agrees with' if passed else 'DIFFERS from'} the CPU")
     return 0 if passed else 1
 

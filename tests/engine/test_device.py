@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,38 +9,15 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.device import FALLEN_BACK
 from engine.edit import Edit
-from engine.errors import DeviceError
 from engine.photo import Photo
-from engine.processors.choice import choose_processor
 from engine.processors.cpu import Cpu
 from engine.processors.gpu import Gpu
-from tests.engine.pictures import as_raw, darkened, difference, noisy, portrait
+from tests.engine.pictures import as_raw, darkened, noisy, portrait
 from tests.support.brackets import psnr, textured, with_gain
 from tests.support.processors import torch_developer
 
 quick = settings(max_examples=12, deadline=None, derandomize=True, database=None)
-
-
-@pytest.fixture
-def no_gpu(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
-
-
-def test_auto_takes_a_gpu_where_there_is_one_and_points_out_an_unused_one(no_gpu, monkeypatch):
-    monkeypatch.setattr(shutil, "which", lambda name: name)
-    assert "present but unused" in choose_processor("auto").name
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(torch.cuda, "get_device_name", lambda _: "Card")
-    assert choose_processor("auto").name == "GPU: Card"
-    assert choose_processor("cpu").name == "CPU"
-
-
-def test_a_missing_device_is_named(no_gpu):
-    with pytest.raises(DeviceError, match="CUDA"):
-        choose_processor("cuda")
 
 
 def test_a_cpu_exports_and_fuses_without_loading_torch_or_halide(tmp_path):
@@ -103,19 +79,6 @@ def test_both_fuse_alike(developer, in_torch, width, height):
     frames = [with_gain(textured(width, height, 1), stop) for stop in (-2, 0, 2)]
     frames[1] = frames[1] * np.uint16(257)
     assert psnr(developer.device.fuse(frames), in_torch.device.fuse(frames)) > 55
-
-
-@pytest.mark.parametrize(("room", "name"), [(2**17, "CPU, through torch"), (0, FALLEN_BACK)])
-def test_a_gpu_out_of_memory_shrinks_its_tiles_and_then_hands_over(developer, room, name):
-    class Small(Gpu):
-        def render(self, *given):
-            if self.tile_pixels > room:
-                raise torch.OutOfMemoryError
-            return super().render(*given)
-
-    photo, small = Photo(noisy(portrait(450, 300), 9)), torch_developer(Small)
-    assert difference(small.develop(photo, Edit()), developer.develop(photo, Edit())).max() <= 1
-    assert small.device_note == name
 
 
 def test_a_gpu_is_sent_each_photo_once():

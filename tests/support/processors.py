@@ -1,7 +1,10 @@
+import shutil
+
 import torch
 
 from engine.developer import Developer
 from engine.device import Device
+from engine.processors import gpu
 from engine.processors.gpu import Gpu
 from engine.weights import ON_DISK
 
@@ -11,3 +14,28 @@ def torch_developer(kind=Gpu):
     developer = Developer("cpu")
     developer.device = Device(kind(torch.device("cpu")), ON_DISK)
     return developer
+
+
+def install_card(monkeypatch, kind=Gpu):
+    """The machine has an NVIDIA card, which `kind` plays on torch's CPU device."""
+
+    def made(device):
+        if device.type == "cpu":
+            return Gpu(device)
+        card = kind(torch.device("cpu"))
+        card.name = "GPU: Card"
+        return card
+
+    which = shutil.which
+    monkeypatch.setattr(shutil, "which", lambda name: name if name == "nvidia-smi" else which(name))
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(gpu, "Gpu", made)
+
+
+def failing(method, error, when=lambda card: True):
+    def fail(card, *given):
+        if when(card):
+            raise error
+        return getattr(Gpu, method)(card, *given)
+
+    return type("Failing", (Gpu,), {method: fail})
