@@ -1,5 +1,5 @@
 # `make run` opens the window, `make test` runs every check, and `make bench` times Flowlight beside its peers.
-# Each sets up .venv first.
+# Each sets up .venv first, with PYTHON if Flowlight runs on it, and otherwise with another.
 PYTHON ?= python3
 BIN := .venv/bin
 
@@ -23,13 +23,14 @@ bench: system .venv/test.installed
 system:
 	@sh scripts/system-packages.sh "$(PYTHON)" $(TEST_PACKAGES)
 
-$(BIN)/pip: | system
-	$(PYTHON) -m venv .venv
+# Looked at every time, and changed only if .venv has to be made again.
+.venv/pyvenv.cfg: system
+	@sh scripts/make-venv.sh "$(PYTHON)"
 
-.venv/run.installed: pyproject.toml | $(BIN)/pip
+.venv/run.installed: pyproject.toml .venv/pyvenv.cfg
 	$(BIN)/pip install -e .
 	touch $@
 
-.venv/test.installed: pyproject.toml | $(BIN)/pip
+.venv/test.installed: pyproject.toml .venv/pyvenv.cfg
 	$(BIN)/pip install -e ".[dev]"
 	touch $@ .venv/run.installed
