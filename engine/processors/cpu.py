@@ -1,5 +1,7 @@
 """The CPU. It never imports torch, which takes longer to load than a photo takes to export."""
 
+from contextlib import nullcontext
+
 import cv2
 import numpy as np
 import onnxruntime
@@ -17,17 +19,20 @@ from engine.render.view import Size
 _CENTRES = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])  # OpenCV puts a pixel's centre at i, not i + 0.5
 _METHODS = {"nearest": cv2.INTER_NEAREST, "linear": cv2.INTER_LINEAR, "cubic": cv2.INTER_CUBIC}
 
-onnxruntime.disable_telemetry_events()
+onnxruntime.disable_telemetry_events()  # for Windows' event tracing, which ignores the variable we set
 
 
 class Cpu:
     tile_pixels = 2**20
-    memory_errors: tuple[type[Exception], ...] = ()
+    is_last_resort = True
     stencils: Stencils = HalideStencils()
     each, shrink, render = staticmethod(spread), staticmethod(shrink_halide), staticmethod(render_halide)
 
     def __init__(self, name: str = "CPU") -> None:
         self.name = name
+
+    def in_use(self) -> nullcontext[None]:
+        return nullcontext()
 
     def upload(self, values: np.ndarray) -> np.ndarray:
         return values
