@@ -23,7 +23,7 @@ class Status(QStatusBar):
         self._report: Report | None = None
         self._device_note = ""
         self.message, self.saving, self.device = ElidedLabel(), Label(role="muted"), ElidedLabel(role="muted")
-        self.watching = ElidedLabel(role="muted")
+        self.watching, self.selection = ElidedLabel(role="muted"), ElidedLabel(role="muted")
         self.bar = described(
             QProgressBar(textVisible=False), "Export progress", "How much of the export is done"
         )
@@ -33,7 +33,7 @@ class Status(QStatusBar):
         self.reveal.hide()
         self.learning, self.matching = TaskBar(session.learner.task), TaskBar(session.matcher.task)
         items = (self.bar, self.message, self.cancel, self.reveal, STRETCH, self.matching, self.learning)
-        notes = (self.saving, 8, self.watching, 8, self.device)
+        notes = (self.selection, 8, self.saving, 8, self.watching, 8, self.device)
         self.addPermanentWidget(holding(row(*items, *notes, spacing=8, margins=(8, 0, 8, 0))), 1)
         on_any(self._refresh, session.exporter.changed, session.darkroom.changed, session.saver.changed)
         on_any(self._show_device, session.darkroom.fell_back)
@@ -42,6 +42,7 @@ class Status(QStatusBar):
         session.watcher.changed.connect(lambda: self.watching.setText(session.watcher.note))
         for speaker in (session.watcher, session.editor, session.errands, session.learner):
             speaker.announced.connect(self._say)
+        session.shoot.reselected.connect(self._show_selection)
         session.matcher.finished.connect(self._finish_match)
         session.shoot.replaced.connect(lambda: self._say(""))
         self._refresh()
@@ -66,6 +67,10 @@ class Status(QStatusBar):
             "Not saved" if saver.troubles else "Saving…" if saver.unsaved else saver.last_word
         )
         self._show_device()
+
+    def _show_selection(self) -> None:
+        reference, count = self._session.matcher.reference, len(self._session.shoot.selected)
+        self.selection.setText(f"{count:,} selected; the reference is {reference.name}" if reference else "")
 
     def _show_device(self) -> None:
         darkroom = self._session.darkroom

@@ -25,7 +25,7 @@ from engine.files.read import reading
 from engine.files.scan import Source
 from engine.files.tags import read_tags, with_sidecar
 from engine.luts.errors import LutError
-from engine.saved.lookup import SavedEditError
+from engine.saved.record import SavedEditError
 from engine.styles import StyleError
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def export_photos(
     jobs: Sequence[Job],
     folder: Path,
     options: ExportOptions,
-    edit_for: Callable[[Path], Edit],
+    edit_for: Callable[[Source], Edit],
     developer: "Developer",
     progress: Callable[[Outcome], object] = lambda _: None,
     cancel: threading.Event | None = None,

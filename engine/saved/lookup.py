@@ -9,7 +9,7 @@ from engine.edit import Edit
 from engine.orientation import reoriented
 from engine.saved.evidence import Evidence
 from engine.saved.photo_file import PhotoFile
-from engine.saved.record import Basis, Place, Record, SavedEditError
+from engine.saved.record import Basis, Place, Record
 from engine.saved.whereabouts import (
     has_stayed,
     is_elsewhere,
@@ -17,8 +17,6 @@ from engine.saved.whereabouts import (
     left_no_sidecar,
     may_have_moved_here,
 )
-
-__all__ = ["TICK", "SavedEditError", "as_shown", "find_record", "note_from"]
 
 TICK = timedelta(microseconds=1)
 

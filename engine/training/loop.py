@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file
+from safetensors.torch import load
 from torch import Tensor, nn
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 from tqdm import tqdm
@@ -74,7 +74,7 @@ def train(task: Task, recipe: Recipe, output: Path, device: torch.device) -> dic
 
 def _start_from(path: Path, network: nn.Module) -> None:
     try:
-        network.load_state_dict(load_file(path))
+        network.load_state_dict(load(path.read_bytes()))
     except (RuntimeError, SafetensorError) as error:
         raise TrainingError(f"{path} does not hold weights of this model") from error
 

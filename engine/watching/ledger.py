@@ -83,11 +83,16 @@ class Ledger:
 
     def has(self, photo: Identity) -> bool:
         """In this place, or in one that it has left. A copy under a second name is a second photo."""
-        rows = self._ask("SELECT place, path FROM photos WHERE content = ?", photo.content)
-        if not rows:
-            return bool(self._ask("SELECT 1 FROM adopted WHERE source = ?", photo.source))
-        is_here = any(place == bytes(photo.place) for place, _ in rows)
-        return is_here or not any(_still_holds(Path(os.fsdecode(path)), photo.content) for _, path in rows)
+        if self._ask(
+            "SELECT 1 FROM photos WHERE content = ? AND place = ?", photo.content, bytes(photo.place)
+        ):
+            return True
+        is_known = False
+        for (path,) in self._database.execute("SELECT path FROM photos WHERE content = ?", (photo.content,)):
+            if _still_holds(Path(os.fsdecode(path)), photo.content):
+                return False
+            is_known = True
+        return is_known or bool(self._ask("SELECT 1 FROM adopted WHERE source = ?", photo.source))
 
     def has_source(self, source: str) -> bool:
         return bool(self._ask("SELECT 1 FROM photos WHERE source = ?", source))

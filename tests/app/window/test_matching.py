@@ -93,6 +93,7 @@ def test_the_reference_is_the_photo_that_the_selection_began_from(user, shoot, g
     user.session.editor.adjust("Test", {"t": -1.0})
     user.click(grid.viewport(), third.center(), key)
     assert user.shoot.current.name == "2.jpg" and user.window.commands["match"].text() == "Match to 1.jpg"
+    assert user.window.status.selection.text() == "2 selected; the reference is 1.jpg"
     gate.set()
     user.press("M")
     user.listed()
