@@ -10,15 +10,17 @@ from typing import TypeVar
 import numpy as np
 
 from engine.analysis import Analysis
+from engine.arrays import lerp
 from engine.device import Device, Station
 from engine.edit import Edit
+from engine.fusion.flat_areas import FlatAreas
 from engine.fusion.one_photo import OnePhotoFusion
 from engine.illumflow.denoising import DEEP_GAIN, Noise, auto_strength
 from engine.inside import Inside, look_inside
 from engine.photo import OutputSpace, Photo
 from engine.planning import make_plan
 from engine.render.geometry import frame_of
-from engine.render.plan import Plan
+from engine.render.plan import MAP_COUNT, Plan
 from engine.render.sampling import Sampler
 from engine.render.view import Region, Size, View, fit_within
 from engine.resident import Resident
@@ -28,6 +30,7 @@ Result = TypeVar("Result")
 
 INSIDE_EDGE = 400
 FUSION_GAIN = 0.5  # about what one-photo fusion adds to the shadows, and so to their noise
+FRAME_ONSET = 0.25  # of t. A bracket's frame this far from the edit has its flat areas evened in full
 
 
 class Development:
@@ -48,8 +51,12 @@ class Development:
         return self._may_brighten and self._analysis.gain(self.suggested_t) > DEEP_GAIN
 
     @cached_property
+    def _flat_areas(self) -> FlatAreas:
+        return FlatAreas(self._analysis.sketch)
+
+    @cached_property
     def _fusion(self) -> OnePhotoFusion:
-        return OnePhotoFusion(self._analysis)
+        return OnePhotoFusion(self._analysis, self._flat_areas)
 
     @property
     def nbytes(self) -> int:
@@ -133,7 +140,13 @@ class Development:
 
     def _plan(self, resolved: Edit, space: OutputSpace | None, bits: int, t: float | None) -> Plan:
         fusion = self._fusion.maps(resolved) if resolved.fusion else None
-        return make_plan(self._analysis, self.photo.encoding, resolved, space, bits, fusion, t)
+        plan = make_plan(self._analysis, self.photo.encoding, resolved, space, bits, fusion, t)
+        # Fusing, here or from a bracket's frames, would magnify what the maps vary by in a flat area.
+        apart = 0.0 if t is None else abs(t - (resolved.t or 0.0))
+        if share := min(resolved.fusion + apart / FRAME_ONSET, 1.0):
+            fits = plan.maps[:MAP_COUNT]
+            fits[:] = lerp(fits, self._flat_areas.evened_fits(fits), share)
+        return plan
 
     def _on_device(self, work: Callable[[Resident], Result]) -> Result:
         def run(station: Station) -> Result:

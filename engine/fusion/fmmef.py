@@ -6,11 +6,13 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from engine.arrays import Array, beside, converted, full_scale, library_of, on_host
+from engine.arrays import Array, beside, converted, full_scale, lerp, library_of, on_host
 from engine.cores import in_turn, spans
+from engine.fusion.flatness import flatness_of
 from engine.fusion.stencils import EPSILON, MARGIN, RADIUS, ArrayStencils, is_whole, window_sum_of
 
 _ROUNDING = 1e-6  # of float32, which must not choose between flat frames
+_FAINT = 0.5 / 255  # a contrast at the coarsest scale that is only noise
 
 
 class Stencils(Protocol):
@@ -29,6 +31,7 @@ class Fuser(NamedTuple):
     stencils: Stencils = ArrayStencils()
     each: Callable[[Callable[[Any], object], Sequence[Any]], None] = in_turn
     band_pixels: int = 2**20
+    ignores_noise: bool = True  # the paper lets it choose between flat frames, which leaves blotches
 
     def fuse(self, frames: Sequence[Array], scales: int | None = None) -> Array:
         """Aligned, display-encoded (H, W, n) frames to one: whole numbers to 16 bits, or floats in 0..1."""
@@ -37,7 +40,7 @@ class Fuser(NamedTuple):
         step = 2 if scales > 1 else 1  # between the pixels that the coarser scale gives
         layout = _Layout(frames[0], step, self.stencils.multiple, self.band_pixels // len(frames))
         halves = [self._halved(frame, layout) for frame in frames] if scales > 1 else []
-        coarse = self.fuse(halves, scales - 1)[..., 0] if halves else _base(frames)
+        coarse = self.fuse(halves, scales - 1)[..., 0] if halves else _base(frames, self.ignores_noise)
         del halves
         whole, widest = is_whole(frames[0]), max(frames, key=lambda frame: frame.itemsize)
         kind = (np.uint16 if xp is np else xp.int32) if whole else xp.float32
@@ -106,13 +109,17 @@ class _Layout:
         return np.stack([shares[0], inside, shares[1]])
 
 
-def _base(frames: Sequence[Array]) -> Array:
+def _base(frames: Sequence[Array], ignores_noise: bool) -> Array:
     """The coarsest scale, which is tiny: the local means, weighted by contrast and by good exposure."""
     greys = np.stack([_grey(frame) for frame in frames], 2)
     edged = np.pad(greys, ((1, 1), (1, 1), (0, 0)), "edge")
     around = edged[:-2, 1:-1] + edged[2:, 1:-1] + edged[1:-1, :-2] + edged[1:-1, 2:]
     exposedness = 2 / math.pi * np.arctan(20 * np.minimum(greys, 1 - greys))
-    weights = abs(around - 4 * greys).clip(_ROUNDING) * exposedness + EPSILON
+    contrast = abs(around - 4 * greys).clip(_ROUNDING)
+    if ignores_noise:
+        flatness = flatness_of(contrast.max(2), 5, _FAINT, reach=13)[..., None]
+        contrast = lerp(contrast / contrast.mean(2, keepdims=True), 1, flatness)
+    weights = contrast * exposedness + EPSILON
     border = ((RADIUS, RADIUS), (RADIUS, RADIUS), (0, 0))
     total, count = (
         window_sum_of(np.pad(part, border))[RADIUS:-RADIUS, RADIUS:-RADIUS]

@@ -8,6 +8,7 @@ import numpy as np
 from engine.analysis import Analysis
 from engine.arrays import pooled, stretched
 from engine.edit import Edit
+from engine.fusion.flat_areas import FlatAreas
 from engine.fusion.fmmef import Fuser
 from engine.guided import blur
 from engine.planning import make_plan
@@ -31,8 +32,8 @@ WHITE_SHARE = 0.2
 
 
 class OnePhotoFusion:
-    def __init__(self, analysis: Analysis) -> None:
-        self._analysis = analysis
+    def __init__(self, analysis: Analysis, flat_areas: FlatAreas) -> None:
+        self._analysis, self._flat_areas = analysis, flat_areas
         self._known: dict[tuple[float, int], np.ndarray] = {}
 
     def maps(self, edit: Edit) -> np.ndarray:
@@ -44,7 +45,7 @@ class OnePhotoFusion:
                 knot = Edit(t=t, amount=amount, denoise=0.0, style=edit.style)
                 key = t, id(self._analysis.look(edit.style)) if amount else 0
                 if key not in self._known:
-                    self._known[key] = self._tamed(self._fit(self._wanted_shift(knot)))
+                    self._known[key] = self._evened(self._tamed(self._fit(self._wanted_shift(knot))))
                 total += t_share * share * self._known[key]
         return edit.fusion * total
 
@@ -70,7 +71,8 @@ class OnePhotoFusion:
     def _wanted_shift(self, edit: Edit) -> np.ndarray:
         """Where along the bracket each pixel is as bright as the fusion has it."""
         frames = self._frames(edit)
-        fused = Fuser().fuse(list(frames[:, 0, ..., None]), SCALES)[..., 0]
+        # The faintest detail is what opens a smooth shadow. The blotches that it leaves are evened later.
+        fused = Fuser(ignores_noise=False).fuse(list(frames[:, 0, ..., None]), SCALES)[..., 0]
         passed = ((fused - frames[:-1]) / np.diff(frames, axis=0).clip(1e-4)).clip(0, 1)
         return SHIFTS[0] + np.tensordot(np.diff(SHIFTS).astype(np.float32), passed, 1)
 
@@ -98,10 +100,17 @@ class OnePhotoFusion:
         # Darkened white is only grey, so the tone below it is darkened in its place, and the two part.
         maps[-2] = np.minimum(maps[-2], maps[-1])
         maps = maps.clip(DEEPEST)
-        has_headroom = self._analysis.sketch.scene_linear
-        maps[-1] = maps[-1].clip(max=0) * (1 if has_headroom else WHITE_SHARE)
+        maps[-1] = maps[-1].clip(max=0) * (1 if self._analysis.sketch.scene_linear else WHITE_SHARE)
+        return self._in_order(maps)
+
+    def _evened(self, maps: np.ndarray) -> np.ndarray:
+        """FMMEF's weights change near an edge, and a fit carries that far into the sky beside it."""
+        return self._in_order(self._flat_areas.evened(maps, pooled(self._shares, SIDE // GRID)))
+
+    def _in_order(self, maps: np.ndarray) -> np.ndarray:
+        fall = RAW_FALL if self._analysis.sketch.scene_linear else STEEPEST_FALL
         for tone in reversed(range(TONE_COUNT - 1)):
-            maps[tone] = maps[tone].clip(max=maps[tone + 1] + (RAW_FALL if has_headroom else STEEPEST_FALL))
+            maps[tone] = maps[tone].clip(max=maps[tone + 1] + fall)
         return maps
 
 

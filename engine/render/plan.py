@@ -6,6 +6,7 @@ from engine.render.fusion import TONE_COUNT
 from engine.render.ops import Value
 
 MAP_COUNT = 10  # slope and offset of the illumination, of its velocity, and of each channel's refinement
+SLOPES, OFFSETS = [2, 4, 5, 6], [3, 7, 8, 9]  # those that follow the guide: all but the illumination
 NOISE_SCALE = 16384  # noise is kept as int16, in working colour times this
 
 
