@@ -7,20 +7,42 @@ from engine.analysis import Analysis
 from engine.edit import Edit
 from engine.luts.grading import grade_of
 from engine.photo import Encoding, OutputSpace
+from engine.render.balance import balance_table
 from engine.render.cast import NO_CAST
 from engine.render.film import FILM
+from engine.render.light import relight
 from engine.render.look import LUT_SIZE, flat_table, lattice
 from engine.render.manual import adjust_colours, white_balance
+from engine.render.ops import NUMPY
 from engine.render.plan import MAP_COUNT, Plan, Tables, Variant
+from engine.sketch import Sketch
 from engine.thumbnails import GRID
 
 _IDENTITY = lattice(LUT_SIZE)
 _UNUSED = 0.0
 _CAST_ONSET = 0.25
+_FILM_WHITE = 2.0  # the light that the film curve shows as all but white
+_RAW_HEADROOM = 2.0  # what the camera's white balance usually adds above the level where green clips
 
 
 def _flat(values: ArrayLike) -> np.ndarray:
     return np.ascontiguousarray(values, np.float32).ravel()
+
+
+def _clipping_light(sketch: Sketch, encoding: Encoding) -> float:
+    if encoding.decoding[0] is None:  # a RAW
+        return encoding.curve[-1] / _RAW_HEADROOM
+    # An HDR file does not say where its camera clipped, but that cannot be under its own highlights.
+    return min(max(sketch.highlight**2, _FILM_WHITE), encoding.curve[-1])
+
+
+def _balance(edit: Edit, sketch: Sketch, encoding: Encoding | None, shift: float) -> list[float]:
+    """`shift` is the lowest along the path. It brings into view what would be too bright to show."""
+    grey = white_balance(edit).sum(1).clip(1e-3)
+    if encoding and encoding.scene_linear:
+        return balance_table(np.sqrt(grey), _clipping_light(sketch, encoding) ** 0.5, np.inf)
+    darkened_white = relight(NUMPY, [1.0] * 3, 1.0, min(shift, 0.0), [1.0] * 3, False)[0]
+    return balance_table(grey ** (1 / 2.2), 1.0, 1 / darkened_white)
 
 
 def make_plan(
@@ -56,8 +78,9 @@ def make_plan(
         curve=_UNUSED if curve is None else curve,
         matrix=matrix,
         denoise=edit.denoise,
-        # What white balance does to a grey, in working colour.
-        balance=white_balance(edit).sum(1).clip(1e-3) ** (1 / (2 if scene_linear else 2.2)),
+        balance=_balance(
+            edit, analysis.sketch, encoding, travel[1] + (0 if fusion is None else fusion.min())
+        ),
         pivot=analysis.sketch.pivot,
         travel=travel,
         cast=cast,

@@ -56,7 +56,7 @@ def balance_for(development: Development, edit: Edit, size: Size, share: Point) 
     width, height = min(SPOT, size[0]), min(SPOT, size[1])
     x = min(max(round(share[0] * size[0] - width / 2), 0), size[0] - width)
     y = min(max(round(share[1] * size[1] - height / 2), 0), size[1] - height)
-    balance = np.array([edit.warmth, edit.tint])
+    balance = np.zeros(2)  # a strong balance fades out near white, so a bright spot would answer slowly
     for turn in range(ROUNDS):
         trial = replace(edit, warmth=float(balance[0]), tint=float(balance[1]), saturation=0.0)
         colour = development.render(trial, size=size, region=(x, y, width, height), draft=True).mean((0, 1))

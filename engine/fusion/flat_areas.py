@@ -26,6 +26,7 @@ class FlatAreas:
         neighbours = np.concatenate([np.kron(line, each), np.kron(each, line)])
         ties = _TIE ** (abs(neighbours) @ pooled(flatness, SMALL // _NODES).ravel() / 2) - 1
         self._means = np.linalg.inv(np.eye(_NODES**2) + neighbours.T * ties @ neighbours).astype(np.float32)
+        self._latest = np.empty(0), np.empty(0)  # most sliders leave the fits as they are
 
     def evened(self, maps: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """(C, GRID, GRID). Each map counts where it has weight."""
@@ -34,6 +35,12 @@ class FlatAreas:
 
     def evened_fits(self, maps: np.ndarray) -> np.ndarray:
         """A plan's maps, fitted again over each area, so that both sides of an edge keep their means."""
+        latest = self._latest
+        if not np.array_equal(latest[0], maps):
+            latest = self._latest = maps.copy(), self._laid_over(maps, self._fitted_again(maps))
+        return latest[1]
+
+    def _fitted_again(self, maps: np.ndarray) -> np.ndarray:
         guide, values = self._guide, maps[SLOPES] * self._guide + maps[OFFSETS]
         level, mean = self._mean(guide), self._mean(values)
         covariance = self._mean(guide * values + _ONE_TONE * maps[SLOPES]) - level * mean
@@ -41,7 +48,7 @@ class FlatAreas:
         nodes = np.zeros((len(maps), _NODES, _NODES), np.float32)
         nodes[0] = 1  # where nothing has texture, the illumination is the pixel itself
         nodes[SLOPES], nodes[OFFSETS] = slope, mean - slope * level
-        return self._laid_over(maps, nodes)
+        return nodes
 
     def _mean(self, maps: np.ndarray) -> np.ndarray:
         nodes = pooled(maps, GRID // _NODES)

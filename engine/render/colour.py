@@ -48,7 +48,6 @@ def to_working(
 
 
 def through_film(ops: Ops, colour: Colour, film: Value) -> list[Value]:
-    colour = ops.keep(colour)
     return [mirrored(ops, follow_curve(ops, film, ops.absolute(v) * (1 / FILM_REACH)), v) for v in colour]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from engine.render.balance import balanced
 from engine.render.cast import mend
 from engine.render.colour import through_film, to_output, to_working
 from engine.render.fusion import tone_shares
@@ -26,7 +27,8 @@ def shade(
     colour = ops.keep(colour)
     brightest = ops.most(ops.most(colour[0], colour[1]), ops.most(colour[2], 0.0))
     guide = guide_of(brightest, tables.pivot[0])
-    colour = [value * tables.balance[channel] for channel, value in enumerate(colour)]
+    colour = balanced(ops, colour, brightest, tables.balance, variant.scene_linear)
+    *colour, brightest, guide = ops.keep([*colour, brightest, guide])
     if variant.lit:
         level = maps[0] * brightest + maps[1]
         shift = tables.travel[0] * ops.most(maps[2] * guide + maps[3], LEAST_VELOCITY) + tables.travel[1]

@@ -16,7 +16,7 @@ class Tables(NamedTuple):
     curve: Value  # the photo's encoding
     matrix: Value
     denoise: Value  # its strength
-    balance: Value  # a gain for each channel
+    balance: Value  # a gain for each channel, and how they meet at white
     pivot: Value  # of the guide
     travel: Value  # the share of the velocity that is applied, and a shift that is the same everywhere
     cast: Value
