@@ -1,0 +1,35 @@
+from dataclasses import fields
+
+import numpy as np
+
+from engine.edit import Edit
+from engine.learning.distance import delta_e
+from tests.reference.pictures import STORED, edits, render_all
+
+ALIKE = 0.5  # mean CIEDE2000
+
+
+def distance(first, second):
+    return delta_e(first, second) if first.shape == second.shape else np.inf
+
+
+def test_every_picture_is_as_stored(tmp_path):
+    rendered, stored = render_all(tmp_path), dict(np.load(STORED))
+    assert rendered.keys() == stored.keys()
+    distances = {name: distance(picture, stored[name]) for name, picture in rendered.items()}
+    assert {name: far for name, far in distances.items() if far > ALIKE} == {}
+
+
+def test_every_setting_that_changes_a_picture_has_one(tmp_path):
+    named = edits(tmp_path).values()
+    unused = {field.name for field in fields(Edit) if len({getattr(edit, field.name) for edit in named}) == 1}
+    assert unused == {"rating"}
+
+
+def test_a_setting_that_stopped_working_would_be_noticed(tmp_path):
+    stored = dict(np.load(STORED))
+    kinds = {name.split(", ")[0] for name in stored}
+    for name in edits(tmp_path).keys() - {"auto"}:
+        assert max(distance(stored[f"{kind}, {name}"], stored[f"{kind}, auto"]) for kind in kinds) > ALIKE, (
+            name
+        )
