@@ -4,11 +4,14 @@ import numpy as np
 
 from engine.arrays import lerp, pooled, stretched
 from engine.fusion.flatness import flatness_of
+from engine.guided import blur
 from engine.render.plan import OFFSETS, SLOPES
 from engine.sketch import Sketch
 from engine.thumbnails import GRID, SMALL, guide_for, luma, to_grid
 
 _FLAT_STEP = 2 / 255  # between pixels of the small copy
+_REACH = 15  # the side of the square around each flat place that counts as flat too
+_FADE = 8.0  # pixels beyond that, or a small island of texture would keep its own maps and be a blob
 _NODES = 16  # along each side of the grid that maps are evened on
 _TIE = 1e4  # between flat neighbours; its root is how many nodes a mean reaches over
 _ABSENT = 1e-3  # the weight of a place that has none of a tone
@@ -19,7 +22,8 @@ class FlatAreas:
     """Gives each connected flat area the mean of a map, and leaves the map as it is elsewhere."""
 
     def __init__(self, sketch: Sketch) -> None:
-        flatness = flatness_of(np.hypot(*np.gradient(luma(sketch.shown)[0, 0])), 7, _FLAT_STEP, reach=17)
+        flatness = flatness_of(np.hypot(*np.gradient(luma(sketch.shown)[0, 0])), 7, _FLAT_STEP, _REACH)
+        flatness = np.maximum(flatness, blur(flatness, _FADE))
         self._flatness = to_grid(flatness)
         self._guide = guide_for(to_grid(sketch.working), sketch.pivot)[0]
         line, each = np.diff(np.eye(_NODES), axis=0), np.eye(_NODES)
