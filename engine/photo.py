@@ -16,6 +16,7 @@ class Encoding:
     curve: np.ndarray  # (CURVE_POINTS,) at evenly spaced values, from 0 to the largest that the type holds
     matrix: np.ndarray  # (3, 3)
     scene_linear: bool = False  # RAW and HDR: light may exceed 1, and takes the film curve after t's gain
+    clips_at: float | None = None  # the light at which a RAW's sensor clipped
 
     @cached_property
     def decoding(self) -> tuple[np.ndarray | None, np.ndarray]:

@@ -22,7 +22,6 @@ _IDENTITY = lattice(LUT_SIZE)
 _UNUSED = 0.0
 _CAST_ONSET = 0.25
 _FILM_WHITE = 2.0  # the light that the film curve shows as all but white
-_RAW_HEADROOM = 2.0  # what the camera's white balance usually adds above the level where green clips
 
 
 def _flat(values: ArrayLike) -> np.ndarray:
@@ -30,10 +29,8 @@ def _flat(values: ArrayLike) -> np.ndarray:
 
 
 def _clipping_light(sketch: Sketch, encoding: Encoding) -> float:
-    if encoding.decoding[0] is None:  # a RAW
-        return encoding.curve[-1] / _RAW_HEADROOM
     # An HDR file does not say where its camera clipped, but that cannot be under its own highlights.
-    return min(max(sketch.highlight**2, _FILM_WHITE), encoding.curve[-1])
+    return min(encoding.clips_at or max(sketch.highlight**2, _FILM_WHITE), encoding.curve[-1])
 
 
 def _balance(edit: Edit, sketch: Sketch, encoding: Encoding | None, shift: float) -> list[float]:

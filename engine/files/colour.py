@@ -78,5 +78,5 @@ def display_encoding(curve: np.ndarray, matrix: np.ndarray) -> Encoding | None:
     return Encoding(curve.astype(np.float32), matrix.astype(np.float32))
 
 
-def scene_encoding(curve: np.ndarray, matrix: np.ndarray) -> Encoding:
-    return Encoding(np.minimum(curve, HEADROOM).astype(np.float32), matrix.astype(np.float32), True)
+def scene_encoding(curve: np.ndarray, matrix: np.ndarray, clips_at: float | None = None) -> Encoding:
+    return Encoding(np.minimum(curve, HEADROOM).astype(np.float32), matrix.astype(np.float32), True, clips_at)

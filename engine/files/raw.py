@@ -80,7 +80,8 @@ class Raw:
             )
         if lens:
             pixels = lens.correct(pixels, frame, vignetting=not is_even)
-        return Photo(pixels, scene_encoding(STORED * full_scale * (white or USUAL_WHITE), matrix))
+        brightest = full_scale * (white or USUAL_WHITE)
+        return Photo(pixels, scene_encoding(STORED * brightest, matrix, brightest / ceiling))
 
     def camera_balance(self) -> list[float] | None:
         with self._open() as raw:

@@ -84,3 +84,9 @@ def test_the_picker_makes_even_a_bright_spot_grey(developer, spot, start):
     edit = Edit(t=0.0, denoise=0.0, warmth=start)
     picked = opened.render(replace(edit, **balance_for(opened, edit, (40, 40), (0.5, 0.5))))
     assert np.ptp(picked.mean((0, 1))) < 2
+
+
+def test_a_sensor_with_no_headroom_is_balanced_up_to_where_it_clips(developer, tmp_path):
+    opened = developer.open(read_photo(write_dng(tmp_path / "mono.dng", SHARES[..., 0] ** 2)))
+    warmed = opened.render(replace(NEUTRAL, t=-1.0, warmth=0.5))
+    assert np.ptp(warmed[16, 200]) > 15 and np.ptp(warmed[BLOWN], axis=1).max() <= 1
