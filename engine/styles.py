@@ -20,7 +20,7 @@ from assets import WEIGHTS
 from engine.edit import STYLES
 from engine.files.errors import PhotoError, reason
 from engine.saved.disk import write_atomically
-from engine.saved.places import edits_folder
+from engine.saved.places import data_folder
 
 SUFFIX = ".safetensors"
 VERSION, VERSION_KEY = 1, "flowlight_style"
@@ -38,7 +38,7 @@ class StyleError(PhotoError):
 
 
 def styles_folder() -> Path:
-    return edits_folder().with_name("styles")
+    return data_folder() / "styles"
 
 
 def style_names() -> tuple[str, ...]:

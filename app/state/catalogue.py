@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from app.state import listing, reading
 from app.state.entry import Entry
 from app.state.events import Event, on_any
+from app.state.saver import Saver
 from app.state.shoot import Shoot
 from app.state.wording import describe_error
 from app.state.workers import Job, Lane, Workers
@@ -24,18 +25,18 @@ BATCH = 24  # photos to a job, so that thousands do not flood the interface thre
 
 
 class Catalogue:
-    def __init__(self, workers: Workers, shoot: Shoot, unsaved: Callable[[], Iterable[Entry]]) -> None:
+    def __init__(self, workers: Workers, shoot: Shoot, saver: Saver) -> None:
         self.paths: list[Path] = []
         self.opening: list[Path] | None = None
         self.empty: list[Path] = []  # what was asked for last, if it held no photos
         self.changed: Event[[]] = Event()
         self.opened: Event[[]] = Event()
         self.refused: Event[[str]] = Event()
-        self._workers, self._shoot, self._unsaved = workers, shoot, unsaved
+        self._workers, self._shoot, self._saver = workers, shoot, saver
         self._unread: dict[Entry, None] = {}
         self._urgent = Lane(workers, self._urgent_jobs, width=2)
         self._rest = Lane(workers, self._other_jobs)
-        on_any(self.wake, shoot.moved, shoot.scrolled, shoot.updated)
+        on_any(self.wake, shoot.moved, shoot.scrolled, shoot.updated, saver.changed)
 
     @property
     def folder(self) -> Path:
@@ -107,7 +108,7 @@ class Catalogue:
 
     def _list(self, asked: list[Path], sources: list[Source]) -> None:
         current = self._shoot.current if asked == self.paths else None  # a reload keeps its place
-        entries = self._entries_for(sources, self._unsaved())
+        entries = self._entries_for(sources, self._saver.unsaved)
         self.paths = asked
         self._urgent.write_off()
         self._rest.write_off()
@@ -141,13 +142,13 @@ class Catalogue:
                 yield self._job([entry])
 
     def _other_jobs(self) -> Iterator[Job[Any]]:
-        if self._unread:
+        if self._unread and not self._saver.is_busy:  # side by side, each would take twice as long
             yield self._job(list(islice(self._unread, BATCH)))
 
     def _job(self, entries: list[Entry]) -> Job[Any]:
         take = partial(self._take, entries)
-        sources = [entry.source for entry in entries]
-        return Job(lambda: list(map(_details_or_failure, sources)), take, self.refused.emit, key=entries[0])
+        known = [entry.details or entry.source for entry in entries]  # saving reads a photo too
+        return Job(lambda: list(map(_details_or_failure, known)), take, self.refused.emit, key=entries[0])
 
     def _take(self, entries: list[Entry], results: list[Details | str]) -> None:
         was_reading = bool(self._unread)
@@ -164,8 +165,10 @@ class Catalogue:
         self._shoot.touch(entries)
 
 
-def _details_or_failure(source: Source) -> Details | str:
+def _details_or_failure(known: Source | Details) -> Details | str:
+    from engine.files.scan import Source
+
     try:
-        return reading.read_details(source)
+        return reading.read_details(known) if isinstance(known, Source) else known
     except Exception as error:
         return describe_error(error)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from app.state import reading
 from app.state.darkroom import Darkroom
@@ -38,6 +38,7 @@ class Order(NamedTuple):
     insist: bool
 
 
+Value = TypeVar("Value")
 Result = tuple["Details", Record] | Trouble
 
 
@@ -53,8 +54,12 @@ class Saver:
         self._saving: set[Entry] = set()
         self._insisting: set[Entry] = set()
         self._timers: set[float] = set()
-        self._lane = Lane(workers, self._jobs, width=2)
+        self._lane = Lane(workers, self._jobs)
         shoot.replaced.connect(self._lane.write_off)
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._due)
 
     @property
     def undecided(self) -> list[Entry]:
@@ -159,6 +164,7 @@ class Saver:
         """Whether this ends a trouble."""
         if not entry.details:
             entry.take_details(details)
+            basis = entry.basis
         entry.details = replace(details, record=record, problem=None, foreign_sidecar=False)
         self._insisting.discard(entry)
         self.last_word = "Saved on this computer, not beside the photo" if record.is_only_copy else "Saved"
@@ -179,23 +185,38 @@ class Saver:
 
 
 def _save_all(orders: list[Order]) -> list[Result]:
-    return [_save(*order) for order in orders]
+    from engine.saved.locking import edits_locked
+
+    read = [
+        one.entry.details or _or_trouble(partial(reading.read_details, one.entry.source)) for one in orders
+    ]
+    with edits_locked():
+        begun = [
+            details if isinstance(details, Trouble) else _or_trouble(partial(_begin, details, *order))
+            for details, order in zip(read, orders, strict=True)
+        ]
+        return [one if isinstance(one, Trouble) else _or_trouble(one) for one in begun]
 
 
-def _save(entry: Entry, basis: Basis, insist: bool) -> Result:
-    from engine.saved.store import ConflictError, save_edit
+def _begin(details: Details, entry: Entry, basis: Basis, insist: bool) -> Callable[[], Result]:
+    from engine.saved.store import ConflictError, Save
 
+    edit, seen = replace(details.opening, **entry.changes), details.record
+    if not entry.details and entry.changes.keys() <= {"rating"} and seen:
+        basis = details.basis
     try:
-        details = entry.details or reading.read_details(entry.source)
-        edit = replace(details.opening, **entry.changes)
-        if not entry.details and entry.changes.keys() <= {"rating"}:
-            basis = details.basis
-        return details, save_edit(details.file, edit, basis, seen=details.record, insist=insist)
+        save = Save(details.file, edit, basis, seen=seen, insist=insist)
     except (ConflictError, SavedEditError) as error:
-        if details.record and details.record.edit == edit:  # a new basis alone is not worth a question
-            return details, details.record
-        return Trouble(str(error), needs_decision=True)
-    except Exception as error:
+        trouble = Trouble(str(error), needs_decision=True)
+        # A new basis alone is not worth a question.
+        return lambda: (details, seen) if seen and seen.edit == edit else trouble
+    return lambda: (details, save.finish())
+
+
+def _or_trouble(step: Callable[[], Value]) -> Value | Trouble:
+    try:
+        return step()
+    except Exception as error:  # one photo never stops the rest
         return Trouble(describe_error(error))
 
 

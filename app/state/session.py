@@ -45,7 +45,7 @@ class Session:
         self.cropper = Cropper(shoot, view, self.editor, developments)
         self.picker = Picker(workers, shoot, view, self.editor, developments)
         self.saver = Saver(workers, shoot, self.darkroom)
-        self.catalogue = Catalogue(workers, shoot, lambda: self.saver.unsaved)
+        self.catalogue = Catalogue(workers, shoot, self.saver)
         self.watcher = Watcher(workers, shoot, view, self.catalogue, self.editor, self.preferences)
         self.exporter = Exporter(workers, self.darkroom)
         self.errands = Errands(workers)

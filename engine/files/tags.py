@@ -1,6 +1,7 @@
 """A file's EXIF, IPTC and XMP as plain values."""
 
 import mmap
+import os
 import re
 import threading
 from contextlib import suppress
@@ -98,7 +99,7 @@ def parse_tags(data: bytes | mmap.mmap) -> Tags:
         image = exiv2.ImageFactory.open(data)
         with suppress(*EXIV2_ERRORS):  # what came before the damage is still good
             image.readMetadata()
-        tags = Tags(maker=_maker_facts(image.exifData()))
+        tags = Tags(maker=_maker_facts(image.exifData()) if image.exifData().count() else {})
         for datum in image.exifData():
             key = datum.key()
             if key.startswith(_GROUPS) and not key.endswith(_BLOBS) and datum.size() <= _LARGEST_VALUE:
@@ -113,10 +114,11 @@ def parse_tags(data: bytes | mmap.mmap) -> Tags:
 
 def with_sidecar(tags: Tags, path: Path) -> Tags:
     """Adds what another program keeps in `NAME.EXT.xmp` or `NAME.xmp`, which is newer than the file's own."""
-    names = (stem + suffix for stem in (path.name, path.stem) for suffix in (".xmp", ".XMP"))
+    stems = str(path), str(path).removesuffix(path.suffix)
+    found = filter(os.path.isfile, (stem + suffix for stem in stems for suffix in (".xmp", ".XMP")))
     sidecars = [
         sidecar.xmp
-        for sidecar in (read_tags(path.parent / name) for name in names)
+        for sidecar in map(read_tags, map(Path, found))
         if sidecar.xmp
         and sidecar.xmp_text("Xmp.photoshop.SidecarForExtension").lower() in ("", path.suffix[1:].lower())
     ]

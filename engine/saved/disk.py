@@ -4,6 +4,8 @@ import errno
 import os
 import stat
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,19 +16,36 @@ def open_file(path: Path) -> BinaryIO:
     return path.open("rb")
 
 
+class Draft:
+    """A file's next content, under a hidden name. A disk flushes many drafts faster than one at a time."""
+
+    def __init__(self, path: Path, content: bytes) -> None:
+        self._path, self._partial = path, path.with_name(f".{uuid.uuid4().hex}.partial")
+        self._file = self._partial.open("xb")
+        with self._removed_on_failure():
+            self._file.write(content)
+            self._file.flush()
+
+    def commit(self, *, durable: bool = True) -> None:
+        with self._removed_on_failure():
+            with self._file:
+                if durable:
+                    os.fsync(self._file.fileno())
+            self._partial.replace(self._path)
+
+    @contextmanager
+    def _removed_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            with suppress(OSError):
+                self._file.close()
+            self._partial.unlink(missing_ok=True)
+            raise
+
+
 def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> None:
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    file = partial.open("xb")
-    try:
-        with file:
-            file.write(content)
-            file.flush()
-            if durable:
-                os.fsync(file.fileno())
-        partial.replace(path)
-    except BaseException:
-        partial.unlink(missing_ok=True)
-        raise
+    Draft(path, content).commit(durable=durable)
 
 
 def set_aside(path: Path) -> Path:

@@ -8,6 +8,7 @@ from uuid import uuid4
 from engine.edit import Edit
 from engine.orientation import reoriented
 from engine.saved.evidence import Evidence
+from engine.saved.locking import edits_locked
 from engine.saved.photo_file import PhotoFile
 from engine.saved.record import Basis, Place, Record
 from engine.saved.whereabouts import (
@@ -26,7 +27,7 @@ def find_record(photo: PhotoFile) -> Record | None:
     found = Evidence(photo)
     found.refuse_to_guess(note := note_from(found))
     if _is_news(note, found):
-        with suppress(OSError), found.notes.locked():
+        with suppress(OSError), edits_locked(patience=0.1):
             found.notes.write(note := note_from(Evidence(photo)))  # again, since a save may have come between
     return as_shown(note, photo)
 

@@ -2,12 +2,9 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from engine.files.identity.file_id import FileId
 from engine.saved.disk import write_atomically
@@ -16,57 +13,60 @@ from engine.saved.places import SUFFIX, edits_folder
 from engine.saved.record import Record, SavedEditError, encode_record, record_at
 
 MOST_COPIES = 32  # or a folder of identical photos would cost its square
-_LOCK_SECONDS = 5
+
+_crowded: set[tuple[Path, str]] = set()  # notes are never deleted, so these stay so
 
 
 class Notes:
-    """Those of one picture, for one lookup."""
+    """Those of one picture. Each has two names, so that it is found by its photo's path and by its file."""
 
     def __init__(self, photo: PhotoFile) -> None:
-        self._photo, self._root = photo, edits_folder()
+        self._key, self._root = photo.key, edits_folder()
         name = hashlib.sha256(os.fsencode(photo.path)).hexdigest()[:16] + SUFFIX
-        # Releases before 0.4 filed them by fingerprint.
-        self._by_path = [self._root / key / name for key in dict.fromkeys([photo.key, photo.fingerprint])]
-
-    @property
-    def path(self) -> Path:
-        return self._by_path[0]
+        self._shelf, self._released = self._root / f"paths/{photo.key[:2]}", self._root / photo.fingerprint
+        self.path, self._name = self._shelf / f"{photo.key}-{name}", name
+        # 0.3 kept its notes in a folder for each fingerprint.
+        self._has_released = os.path.isdir(self._released)  # noqa: PTH112 (never raises)
 
     def at_this_path(self) -> Record | None:
         """Raises `SavedEditError`."""
-        return next(filter(None, (record_at(path, is_note=True) for path in self._by_path)), None)
+        note = record_at(self.path, is_note=True)
+        return (
+            record_at(self._released / self._name, is_note=True) if self._has_released and not note else note
+        )
 
     def of_file(self, file: FileId) -> Record | None:
         return _readable(self._by_file(file))
 
     def of_this_picture(self) -> list[Record]:
-        paths: list[str] = []
-        for path in self._by_path:
-            with suppress(OSError), os.scandir(path.parent) as entries:
-                paths += islice((e.path for e in entries if e.name.endswith(SUFFIX)), MOST_COPIES + 1)
-        return [] if len(paths) > MOST_COPIES else [*filter(None, map(_readable, map(Path, paths)))]
+        if (self._root, self._key) not in _crowded:
+            paths = _some(self._shelf, self._key) + (_some(self._released, "") if self._has_released else [])
+            if len(paths) <= MOST_COPIES:
+                return [*filter(None, map(_readable, paths))]
+            _crowded.add((self._root, self._key))
+        return []
 
     def write(self, note: Record) -> None:
-        assert note.place
-        content, is_spare = encode_record(note), note.place.sidecar == note.saved or note.place.unedited
-        for path in (self._by_file(note.file), self.path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, content, durable=not is_spare)
+        content, is_spare = encode_record(note), note.sidecar_saved == note.saved or note.is_unedited
+        by_file = self._by_file(note.file)
+        for folder in (by_file.parent, self.path.parent):
+            if not folder.is_dir():
+                folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(by_file, content, durable=not is_spare)
+        try:
+            os.link(by_file, self.path)  # a photo's first note costs no second file
+        except OSError:
+            write_atomically(self.path, content, durable=not is_spare)
 
     def _by_file(self, file: FileId) -> Path:
-        return self._root / "files" / f"{self._photo.key}-{file.inode}-{file.born}{SUFFIX}"
+        return self._root / f"files/{self._key}-{file.inode}-{file.born}{SUFFIX}"
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Against other windows. A data folder that cannot be written has no lock, and stops no sidecar."""
-        with ExitStack() as held:
-            try:
-                held.enter_context(FileLock(self._root / f"{self._photo.key[:2]}.lock", _LOCK_SECONDS))
-            except Timeout:
-                raise
-            except OSError:
-                pass
-            yield
+
+def _some(folder: Path, prefix: str) -> list[Path]:
+    with suppress(OSError):  # `scandir` would let go of Python's lock for every name
+        names = (name for name in os.listdir(folder) if name.startswith(prefix))  # noqa: PTH208
+        return [folder / name for name in islice(names, MOST_COPIES + 1) if name.endswith(SUFFIX)]
+    return []
 
 
 def _readable(path: Path) -> Record | None:

@@ -1,5 +1,7 @@
 """Where saved edits, and the LUTs that they name, lie."""
 
+import os
+from functools import cache
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -11,12 +13,21 @@ def sidecar_of(photo: Path) -> Path:
     return photo.with_name(photo.name + SUFFIX)
 
 
+def data_folder() -> Path:
+    return _data_folder(os.environ.get("XDG_DATA_HOME"))
+
+
 def edits_folder() -> Path:
-    return user_data_path("flowlight", appauthor=False) / "edits"
+    return data_folder() / "edits"
+
+
+@cache  # every lookup asks, and the answer takes longer than reading a sidecar
+def _data_folder(_setting: str | None) -> Path:
+    return user_data_path("flowlight", appauthor=False)
 
 
 def luts_folder() -> Path:
-    return edits_folder().with_name("luts")
+    return data_folder() / "luts"
 
 
 def lut_copy_of(digest: str) -> Path:

@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from engine.edit import WHOLE, Edit, Lut
 from engine.files.identity.file_id import FileId
 from engine.saved.disk import open_file
@@ -96,7 +98,8 @@ def encode_record(record: Record) -> bytes:
         "edit": _settings_of(record.edit),
         "basis": vars(record.basis),
     }
-    return json.dumps(document, indent=2).encode() + b"\n"
+    content = json.dumps(document).encode()  # which, unlike msgspec, takes a path that is not valid UTF-8
+    return content if record.place else msgspec.json.format(content) + b"\n"
 
 
 def _settings_of(edit: Edit) -> dict[str, Any]:

@@ -13,10 +13,10 @@ from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from platformdirs import user_data_path
 
 from engine.files.errors import reason
 from engine.files.twins import are_halves, same_moment
+from engine.saved.places import data_folder
 from engine.watching.identity import Identity, content_of
 from engine.watching.lookout import Sighting, Stamp
 
@@ -45,7 +45,7 @@ class LedgerError(Exception):
 
 def ledger_path(output: Path) -> Path:
     name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(output)))).hexdigest()[:16]
-    return user_data_path("flowlight", appauthor=False) / "watches" / f"{name}.sqlite"
+    return data_folder() / "watches" / f"{name}.sqlite"
 
 
 @contextmanager

@@ -46,16 +46,16 @@ def orientation_of(file: BinaryIO, tags: Tags, *, is_raw: bool) -> int:
 def _digest(file: BinaryIO, spans: list[Span]) -> str:
     """Of the spans laid end to end: their length, their start, and samples spread through them."""
     ends = list(accumulate(length for _, length in spans))
-    digest = hashlib.sha256(str(ends[-1]).encode())
+    parts = [str(ends[-1]).encode()]
     samples = [(max(0, ends[-1] * n // _SAMPLES - _SAMPLE), _SAMPLE) for n in range(1, _SAMPLES + 1)]
     for at, wanted in [(0, _HEAD), *samples]:
         stop = min(at + wanted, ends[-1])
         while at < stop:
             index = bisect_right(ends, at)
             file.seek(sum(spans[index]) - (ends[index] - at))
-            digest.update(file.read(count := min(stop, ends[index]) - at))
+            parts.append(file.read(count := min(stop, ends[index]) - at))
             at += count
-    return digest.hexdigest()[:32]
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:32]
 
 
 def _after_metadata(file: BinaryIO) -> int:

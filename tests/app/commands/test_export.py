@@ -148,7 +148,7 @@ def test_a_pair_is_made_from_the_raw_unless_the_jpeg_is_preferred(export, tmp_pa
 
 
 def test_a_saved_edit_counts_and_a_damaged_one_fails_only_its_photo(export, tmp_path, out, monkeypatch):
-    monkeypatch.setattr("engine.saved.places.user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     turned, rejected, damaged = (write_picture(tmp_path / f"{n}.jpg", scene(seed=n)) for n in range(3))
     for path, edit in ((turned, Edit(t=2, quarter_turns=1, rating=3)), (rejected, Edit(rating=-1))):
         save(path, edit)

@@ -15,7 +15,7 @@ from tests.support.pictures import write_picture
 
 @pytest.fixture(autouse=True)
 def data_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.saved.places.user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
 
 
 def test_a_look_is_learnt_reported_and_exported(tmp_path, monkeypatch, capsys):

@@ -20,7 +20,7 @@ AS_SHOT = ("--t", 0, "--amount", 0, "--denoise", 0)
 
 @pytest.fixture(autouse=True)
 def photo(tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.saved.places.user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.chdir(tmp_path)
     Path("negative.cube").write_bytes(encode_cube(1 - lattice(2), ""))
     return write_picture(Path("a.png"), portrait())

@@ -17,7 +17,7 @@ REFERENCE, DARK = Path("shoot/a.png"), Path("shoot/b.png")
 
 @pytest.fixture(autouse=True)
 def shoot(tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.saved.places.user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.chdir(tmp_path)
     write_picture(REFERENCE, portrait())
     write_picture(DARK, darkened(portrait(), [0.67, 0.62, 0.53]))

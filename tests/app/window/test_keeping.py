@@ -39,7 +39,7 @@ def test_a_failed_save_is_shown_retried_and_holds_up_quitting(user, shoot, monke
     monkeypatch.setattr("app.window.quitting.PATIENCE", 0)
     user.drop(shoot)
     with monkeypatch.context() as disk:
-        disk.setattr(store, "write_atomically", full)
+        disk.setattr(store, "Draft", full)
         user.press("2")
         user.until(user.window.notice.isVisible)
         assert "no space left" in user.window.notice.text.text()

@@ -12,7 +12,7 @@ from tests.engine.learning.shoots import write_shoot
 
 @pytest.mark.parametrize("stage", ["reading", "learning"])
 def test_cancelling_stops_at_once_and_saves_nothing(tmp_path, monkeypatch, stage):
-    monkeypatch.setattr("engine.saved.places.user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     cancel, seen = threading.Event(), []
 
     def watch(progress):

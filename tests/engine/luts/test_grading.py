@@ -32,7 +32,7 @@ def restart():
 
 @pytest.fixture(autouse=True)
 def data_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(places, "user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     restart()
 
 
@@ -86,7 +86,7 @@ def test_a_saved_edit_outlives_the_file_and_says_when_its_lut_is_elsewhere(negat
     restart()
     assert np.allclose(grade_of(saved_edit(photo)).changes, flat_table(0.5 - lattice(2)))
 
-    monkeypatch.setattr(places, "user_data_path", lambda *_, **__: tmp_path / "another computer")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "another computer"))
     restart()
     assert saved_edit(photo) == edit
     with pytest.raises(MissingLutError, match=r"Negative\.cube, is not on this computer"):

@@ -1,9 +1,8 @@
 import pytest
 
-from engine.saved import places
+from engine.saved.places import edits_folder
 
 
-@pytest.fixture(autouse=True)
-def data_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(places, "user_data_path", lambda *_, **__: tmp_path / "data")
-    return tmp_path / "data"
+@pytest.fixture
+def data_folder():
+    return edits_folder().parent

@@ -1,6 +1,7 @@
 """Whatever is done to the files, the newest edit of a photo is never lost, and never lands on another."""
 
 import itertools
+import os
 import shutil
 import tempfile
 import time
@@ -14,7 +15,6 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from engine.edit import Edit
 from engine.files.identity.file_id import arrival_of
-from engine.saved import places
 from engine.saved.opening import saved_edit
 from engine.saved.places import sidecar_of
 from tests.support.edits import save
@@ -43,7 +43,7 @@ class Files(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.root = Path(tempfile.mkdtemp()).resolve()
-        self.patch = mock.patch.object(places, "user_data_path", lambda *_, **__: self.root / "data")
+        self.patch = mock.patch.dict(os.environ, XDG_DATA_HOME=str(self.root / "data"))
         self.patch.start()
         self.folders, self.numbers = [self.root / "one", self.root / "two"], itertools.count(1)
         self.photos, self.deleted, self.copied = [], set(), set()

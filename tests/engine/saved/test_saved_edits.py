@@ -49,7 +49,7 @@ def lock(folder, monkeypatch):
 
         return refuse
 
-    monkeypatch.setattr(store, "write_atomically", refusing(store.write_atomically))
+    monkeypatch.setattr(store, "Draft", refusing(store.Draft))
     monkeypatch.setattr(Path, "rename", refusing(Path.rename))
 
 

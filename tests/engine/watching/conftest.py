@@ -8,8 +8,7 @@ from tests.engine.watching.rig import Rig
 @pytest.fixture(autouse=True)
 def own_data(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    for module in ("engine.watching.ledger", "engine.saved.places"):  # macOS and Windows ignore the variable
-        monkeypatch.setattr(f"{module}.user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setattr(os, "fsync", lambda _: None)  # slow on a busy disk, and no test cuts the power
 
 
