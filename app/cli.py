@@ -10,7 +10,7 @@ from importlib import import_module
 from importlib.metadata import version
 
 from app.commands.options import UsageError
-from engine.errors import DeviceError
+from engine.core.errors import DeviceError
 
 COMMANDS = ("export", "bracket", "fuse", "lut", "match", "learn", "train", "evaluate")
 
@@ -18,7 +18,7 @@ COMMANDS = ("export", "bracket", "fuse", "lut", "match", "learn", "train", "eval
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     name = words.pop(0) if words and words[0] in COMMANDS else None
-    command = import_module(f"app.commands.{name or 'window'}")
+    command = import_module(f"app.commands.{name}" if name else "app.window.launch")
     parser = argparse.ArgumentParser(
         prog=f"flowlight {name}" if name else "flowlight",
         description=command.__doc__,

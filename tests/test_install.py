@@ -4,14 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from tests.support.dng import write_dng
-
-ROOT = Path(__file__).parents[1]
+from tests.support.shared import ROOT
 
 
 def run(*words, **options):

@@ -3,12 +3,12 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from PIL import Image
 
-ROOT = Path(__file__).parents[1]
+from tests.support.shared import ROOT
+
 WATCH = """
 import os, sys
 
@@ -49,7 +49,7 @@ def watched(tmp_path):
     [
         [ROOT / "main.py"],
         [ROOT / "main.py", "export", "a.jpg", "-o", "out", "--device", "cpu"],
-        ["-c", "import engine.processors.cpu"],
+        ["-c", "import engine.backends.cpu.processor"],
         ["-c", "import engine, os, sys; os.system(f'{sys.executable} -c \"import onnxruntime\"')"],
         ["-c", "import tests.conftest, onnxruntime"],
         ["-m", "tests.benchmarks.fusion"],

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+from tests.support.shared import ROOT
+
 OURS = f"python3.{sys.version_info.minor}"
 
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from app.commands.options import UsageError, apply_edit_options
 from app.signals import stop_signals
-from engine.edit import Edit
+from engine.adjust.edit import Edit
 from engine.export.options import ExportOptions
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def write(
 ) -> list["Outcome"]:
     from tqdm import tqdm
 
-    from engine.developer import Developer
+    from engine.develop.developer import Developer
     from engine.export.batch import export_photos
 
     developer, total = Developer(args.device), sum(len(job.outputs) for job in jobs)
@@ -87,8 +87,8 @@ def write(
 
 
 def edit_for(args: argparse.Namespace, source: "Source") -> Edit:
-    from engine.saved.opening import starting_edit
-    from engine.saved.record import DoubtfulEditError, SavedEditError
+    from engine.library.edits.opening import starting_edit
+    from engine.library.edits.record import DoubtfulEditError, SavedEditError
 
     try:
         return apply_edit_options(args, starting_edit(source, despite_doubt=args.apply_anyway))
@@ -129,7 +129,7 @@ def quiet_decoders() -> Iterator[None]:
 
 
 def is_left_out(args: argparse.Namespace, source: "Source") -> bool:
-    from engine.saved.opening import is_rejected
+    from engine.library.edits.opening import is_rejected
 
     return is_rejected(source, despite_doubt=args.apply_anyway)
 

@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
     check_folder(args.output)
     found = find(args, args.output)
 
-    from engine.fusion.jobs import bracket_job
+    from engine.export.bracket_jobs import bracket_job
 
     jobs = [bracket_job(source, bracket) for source in found.photos]
     return conclude(write(args, jobs, args.output, options), found, bracket.noun)

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from app.commands.batching import say
 from app.commands.options import UsageError, add_device_option, add_edit_options, apply_edit_options
-from engine.edit import Edit
+from engine.adjust.edit import Edit
 from engine.training.recipe import TrainingError
 
 
@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
 
     from tqdm import tqdm
 
-    from engine.processors.choice import torch_device
+    from engine.develop.device_choice import torch_device
 
     try:
         from engine.training.evaluation.run import evaluate, pairs_in

@@ -46,12 +46,12 @@ def _watch(args: argparse.Namespace, options: ExportOptions) -> int:
     for path in filter(os.path.isfile, args.paths):
         raise UsageError(f"--watch takes folders, and {printable(path)} is a file")
 
-    from engine.developer import Developer
+    from engine.develop.developer import Developer
     from engine.export.batch import export_photos
-    from engine.watching.arrivals import Arrivals
-    from engine.watching.ledger import LedgerError, ledger_path, open_ledger
-    from engine.watching.tally import Tally
-    from engine.watching.watch import Watch
+    from engine.tools.watching.arrivals import Arrivals
+    from engine.tools.watching.ledger import LedgerError, ledger_path, open_ledger
+    from engine.tools.watching.tally import Tally
+    from engine.tools.watching.watch import Watch
 
     folders, tally = [path.absolute() for path in args.paths], Tally(say)
     try:

@@ -36,7 +36,7 @@ def _fuse_one(args: argparse.Namespace) -> int:
     except ValueError as error:
         raise UsageError(f"{error}; --sets finds the brackets in a shoot" if frames[1:] else error) from error
 
-    from engine.fusion.jobs import fusion_job
+    from engine.export.bracket_jobs import fusion_job
 
     job = fusion_job(frames, file_name=args.output.name, align=args.align, deghost=args.deghost)
     [outcome] = write(args, [job], args.output.parent, options)
@@ -62,7 +62,7 @@ def _fuse_sets(args: argparse.Namespace) -> int:
     if not sets.brackets:
         raise UsageError("no brackets were found")
 
-    from engine.fusion.jobs import fusion_job
+    from engine.export.bracket_jobs import fusion_job
 
     jobs = [fusion_job(bracket, align=args.align, deghost=args.deghost) for bracket in sets.brackets]
     found = replace(found, incomplete=found.incomplete or bool(problems))

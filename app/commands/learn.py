@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from app.commands.batching import printable, quiet_decoders, say
 from app.commands.options import UsageError
-from engine.files.errors import reason
-from engine.learning.errors import LearningError, LeftOut
+from engine.core.errors import reason
+from engine.tools.learning.errors import LearningError, LeftOut
 
 if TYPE_CHECKING:
-    from engine.learning.report import Progress, Report
+    from engine.tools.learning.report import Progress, Report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from engine.styles import StyleError, install_style, style_path
+    from engine.library.styles import StyleError, install_style, style_path
 
     _check(args)
     try:
@@ -62,7 +62,7 @@ def _check(args: argparse.Namespace) -> None:
 def _learn(args: argparse.Namespace) -> "Report":
     from tqdm import tqdm
 
-    from engine.learning.learn import learn_style
+    from engine.tools.learning.learn import learn_style
 
     shape = "{desc} {percentage:3.0f}%|{bar}| {elapsed}"
     with quiet_decoders(), tqdm(total=100, disable=None, leave=False, bar_format=shape) as bar:
@@ -89,7 +89,7 @@ def _print(line: str) -> None:
 
 
 def _write_sheet(report: "Report", path: Path) -> int:
-    from engine.files.vips import to_vips
+    from engine.files.formats.vips import to_vips
 
     content = to_vips(report.sheet()).write_to_buffer(path.suffix.lower(), Q=92)
     try:

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from app.commands.batching import check_folder, edit_for, printable, quiet_decoders, say
 from app.commands.options import UsageError, add_device_option, add_edit_options, apply_edit_options
-from app.state.baking import SUFFIX, save_look
-from engine.edit import Edit
+from engine.adjust.edit import Edit
+from engine.core.errors import LutError, PhotoError, reason
 from engine.export.options import IF_EXISTS
-from engine.files.errors import PhotoError, reason
-from engine.luts.errors import LutError
-from engine.saved.record import SavedEditError
+from engine.library.edits.record import SavedEditError
+from engine.tools.baking.saving import SUFFIX, save_look
 
 SIDES = (17, 33, 65)  # what video editors and monitors take
 
@@ -29,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check(args)
 
-    from engine.developer import Developer
+    from engine.develop.developer import Developer
     from engine.files.read import read_photo
     from engine.files.scan import Source
 

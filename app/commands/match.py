@@ -9,17 +9,15 @@ from typing import TYPE_CHECKING
 
 from app.commands.batching import edit_for, find, printable, quiet_decoders, say
 from app.commands.options import UsageError, add_device_option, add_doubt_option
-from app.state.reading import read_pixels
-from app.state.wording import match_notes
-from engine.files.errors import PhotoError, reason
-from engine.saved.opening import read_details
-from engine.saved.record import Basis, SavedEditError
-from engine.saved.store import ConflictError, save_edit
+from engine.core.errors import PhotoError, reason
+from engine.library.edits.opening import read_details
+from engine.library.edits.record import Basis, SavedEditError
+from engine.library.edits.store import ConflictError, save_edit
 
 if TYPE_CHECKING:
-    from engine.developer import Developer
+    from engine.develop.developer import Developer
     from engine.files.scan import Source
-    from engine.matching.reference import Match, Reference
+    from engine.tools.matching.reference import Match, Reference
 
 _FAILURES = (PhotoError, SavedEditError, ConflictError)
 
@@ -41,10 +39,10 @@ def run(args: argparse.Namespace) -> int:
     if not sources:
         raise UsageError("there are no photos to match, besides the reference")
 
-    from engine.developer import Developer
+    from engine.develop.developer import Developer
     from engine.files.read import read_photo
     from engine.files.scan import Source
-    from engine.matching.reference import Reference
+    from engine.tools.matching.reference import Reference
 
     developer, failed = Developer(args.device), 0
     with quiet_decoders():
@@ -70,13 +68,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _match(source: Source, reference: Reference, developer: Developer, args: argparse.Namespace) -> Match:
-    from engine.files.read import reading
+    from engine.files.read import read_either_half, reading
 
     with reading():
         details = read_details(source, despite_doubt=args.apply_anyway)
     if details.problem:
         raise details.problem
-    match = reference.match(developer.open(read_pixels(source, details.file)), details.opening)
+    match = reference.match(developer.open(read_either_half(source)), details.opening)
     if not args.dry_run:
         # Auto denoise follows t, so what it chose before is no longer a basis.
         edit, basis = (
@@ -90,4 +88,4 @@ def _match(source: Source, reference: Reference, developer: Developer, args: arg
 
 def _describe(match: Match) -> str:
     values = ", ".join(f"{name} {value:+.2f}" for name, value in match.changes.items())
-    return "; ".join([values, *match_notes(match)])
+    return "; ".join([values, *match.notes])

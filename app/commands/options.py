@@ -4,10 +4,10 @@ import argparse
 from dataclasses import fields, replace
 from pathlib import Path
 
-from engine.edit import STYLES, Edit, Lut
+from engine.adjust.edit import STYLES, Edit, Lut
+from engine.core.errors import LutError
 from engine.export.options import FORMATS, IF_EXISTS, PROFILES, ExportOptions
-from engine.luts.errors import LutError
-from engine.styles import StyleError, style_path
+from engine.library.styles import StyleError, style_path
 
 
 class UsageError(Exception):
@@ -27,7 +27,7 @@ def style_name(text: str) -> str:
 
 
 def lut_file(text: str) -> Lut:
-    from engine.luts.grading import check_lut, open_lut
+    from engine.library.luts.grading import check_lut, open_lut
 
     try:
         check_lut(lut := open_lut(Path(text)))  # held from now on, even if the file changes during a batch

@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output.suffix != ".safetensors":
         raise UsageError("the output's name must end in .safetensors")
 
-    from engine.processors.choice import torch_device
+    from engine.develop.device_choice import torch_device
     from engine.training.run import run_recipe
 
     recipe = Recipe(

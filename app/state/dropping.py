@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from app.state import baking
 from app.state.session import Session
-from engine import styles
+from engine.library import styles
+from engine.tools.baking import saving as baking
 
 
 def take_drop(session: Session, paths: Sequence[Path]) -> None:

@@ -1,30 +1,30 @@
 """One window's state, put together."""
 
-from app.state.bracketer import Bracketer
-from app.state.catalogue import Catalogue
-from app.state.cropper import Cropper
-from app.state.darkroom import Darkroom
-from app.state.developments import Developments
-from app.state.editor import Editor
-from app.state.exporter import Exporter
-from app.state.lacks import Lacks
-from app.state.learner import Learner
-from app.state.luts import Luts
-from app.state.matcher import Matcher
-from app.state.measures import Measures
-from app.state.notices import Notices
-from app.state.picker import Picker
-from app.state.preferences import Preferences
-from app.state.profiles import Profiles
-from app.state.saver import Saver
-from app.state.shoot import Shoot
-from app.state.styles import Styles
-from app.state.tasks import Errands
-from app.state.thumbnails import Thumbnails
-from app.state.view import View
-from app.state.viewer import Viewer
-from app.state.watcher import Watcher
-from app.state.workers import Loop, Workers
+from app.state.editing.cropper import Cropper
+from app.state.editing.editor import Editor
+from app.state.editing.learner import Learner
+from app.state.editing.luts import Luts
+from app.state.editing.matcher import Matcher
+from app.state.editing.notices import Notices
+from app.state.editing.picker import Picker
+from app.state.editing.saver import Saver
+from app.state.editing.styles import Styles
+from app.state.exporting.exporter import Exporter
+from app.state.jobs.tasks import FileTasks
+from app.state.jobs.workers import Loop, Workers
+from app.state.opening.catalogue import Catalogue
+from app.state.opening.watcher import Watcher
+from app.state.shoot.preferences import Preferences
+from app.state.shoot.shoot import Shoot
+from app.state.viewing.bracketer import Bracketer
+from app.state.viewing.developments import Developments
+from app.state.viewing.engine_loader import EngineLoader
+from app.state.viewing.measures import Measures
+from app.state.viewing.missing_files import MissingFiles
+from app.state.viewing.profiles import Profiles
+from app.state.viewing.thumbnails import Thumbnails
+from app.state.viewing.view import View
+from app.state.viewing.viewer import Viewer
 
 
 class Session:
@@ -34,25 +34,25 @@ class Session:
         self.view = view = View()
         self.preferences = Preferences(workers)
         self.profiles = Profiles(workers, view, self.preferences)
-        self.darkroom = Darkroom(workers, device)
-        self.lacks = Lacks(workers, shoot, self.darkroom)
-        self.developments = developments = Developments(workers, shoot, view, self.darkroom)
+        self.loader = EngineLoader(workers, device)
+        self.missing_files = MissingFiles(workers, shoot, self.loader)
+        self.developments = developments = Developments(workers, shoot, view, self.loader)
         self.viewer = Viewer(workers, shoot, view, developments)
         self.measures = Measures(workers, shoot, view, developments)
         self.bracketer = Bracketer(workers, shoot, view, developments)
-        self.thumbnails = Thumbnails(workers, shoot, self.darkroom, developments)
+        self.thumbnails = Thumbnails(workers, shoot, self.loader, developments)
         self.editor = Editor(shoot, view)
         self.cropper = Cropper(shoot, view, self.editor, developments)
         self.picker = Picker(workers, shoot, view, self.editor, developments)
-        self.saver = Saver(workers, shoot, self.darkroom)
+        self.saver = Saver(workers, shoot, self.loader)
         self.catalogue = Catalogue(workers, shoot, self.saver)
         self.watcher = Watcher(workers, shoot, view, self.catalogue, self.editor, self.preferences)
-        self.exporter = Exporter(workers, self.darkroom)
-        self.errands = Errands(workers)
-        self.styles = Styles(self.errands, shoot, self.editor, self.darkroom)
-        self.luts = Luts(self.errands, shoot, self.editor, self.lacks)
-        self.learner = Learner(workers, self.darkroom)
-        self.matcher = Matcher(workers, shoot, self.editor, self.darkroom, developments)
+        self.exporter = Exporter(workers, self.loader)
+        self.file_tasks = FileTasks(workers)
+        self.styles = Styles(self.file_tasks, shoot, self.editor, self.loader)
+        self.luts = Luts(self.file_tasks, shoot, self.editor, self.missing_files)
+        self.learner = Learner(workers, self.loader)
+        self.matcher = Matcher(workers, shoot, self.editor, self.loader, developments)
         self.tasks = self.learner.task, self.matcher.task
         self.notices = Notices(shoot, self.editor, self.saver)
 
@@ -65,10 +65,10 @@ class Session:
         self.exporter.finished.connect(lambda report: self.catalogue.add_fusions(report.fusions))
         for refused in (self.catalogue.refused, self.picker.refused, self.profiles.refused):
             refused.connect(self.notices.tell)
-        for warned in (self.watcher.failed, self.errands.warned, self.matcher.refused):
+        for warned in (self.watcher.failed, self.file_tasks.warned, self.matcher.refused):
             warned.connect(self.notices.tell)
-        self.catalogue.opened.connect(self.darkroom.refresh_styles)
-        self.darkroom.restyled.connect(self._forget_pictures)
+        self.catalogue.opened.connect(self.loader.refresh_styles)
+        self.loader.restyled.connect(self._forget_pictures)
         self.preferences.damaged.connect(self.notices.tell_until_dismissed)
         self.preferences.failed.connect(
             lambda why: self.notices.tell(f"Preferences are not being kept: {why}")
@@ -76,7 +76,7 @@ class Session:
 
     def start(self) -> None:
         self.preferences.load()
-        self.darkroom.start()
+        self.loader.start()
 
     def _forget_pictures(self, styles: set[str]) -> None:
         """Pictures are cached by their edit, which stays the same when its style gets other weights."""

@@ -10,17 +10,18 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 
-from app.state.editor import USUAL_GROUPS
-from app.state.events import on_any
-from app.state.exporter import FusionOrder
+from app.state.editing.editor import USUAL_GROUPS
+from app.state.exporting.exporter import FusionOrder
+from app.state.jobs.events import on_any
+from app.state.jobs.wording import in_sentence
 from app.state.session import Session
-from app.state.wording import in_sentence
-from app.window import dialogs, look_files, theme
-from app.window.controls import no_mnemonics, plain_tip
-from app.window.export_dialog import ExportDialog
-from app.window.learn_dialog import LearnDialog
-from app.window.sets_dialog import SetsDialog
-from engine.edit import REJECTED
+from app.window.dialogs import dialogs, look_files
+from app.window.dialogs.export_dialog import ExportDialog
+from app.window.dialogs.learn_dialog import LearnDialog
+from app.window.dialogs.sets_dialog import SetsDialog
+from app.window.widgets import theme
+from app.window.widgets.controls import no_mnemonics, plain_tip
+from engine.adjust.edit import REJECTED
 from engine.fusion.stops import can_fuse
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def make_actions(window: QMainWindow, session: Session) -> Actions:
     shoot = session.shoot
     on_any(refresh, shoot.reselected, shoot.updated, session.view.changed, session.editor.announced)
     on_any(refresh, session.exporter.changed, session.catalogue.changed, session.preferences.changed)
-    on_any(refresh, session.darkroom.changed, *(task.changed for task in session.tasks))
+    on_any(refresh, session.loader.changed, *(task.changed for task in session.tasks))
     refresh()
     return actions
 
@@ -154,7 +155,7 @@ def _look_commands(window: QMainWindow, session: Session) -> dict[str, Command]:
 
     def is_whole() -> bool:
         entry = shoot.current
-        return bool(entry and session.developments.current and not entry.failure and not entry.lacks)
+        return bool(entry and session.developments.current and not entry.failure and not entry.missing_files)
 
     return {
         "learn": Command(

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.signals import stop_signals
 from app.window.main_window import MainWindow
-from app.window.theme import apply_theme
+from app.window.widgets.theme import apply_theme
 
 USUAL_SIZE = QSize(1600, 1000)
 TILE_CACHE_KB = 96 << 10

@@ -8,24 +8,24 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QMainWindow, QStackedWidget, QWidget
 
 from app.state.dropping import take_drop
-from app.state.events import on_any
+from app.state.jobs.events import on_any
 from app.state.session import Session
-from app.window import look_files
 from app.window.actions import make_actions
-from app.window.bracket_strip import BracketStrip
-from app.window.browser import Filmstrip, Grid
-from app.window.canvas import Canvas
-from app.window.controls import column, holding, row
-from app.window.inside import InsideView
-from app.window.learnt_dialog import LearntDialog, show_failure
-from app.window.loop import QtLoop
-from app.window.menus import add_menus, add_photo_menu
-from app.window.notice_bar import NoticeBar
-from app.window.panel import Panel
-from app.window.quitting import Quitting
-from app.window.status import Status
-from app.window.toolbar import Toolbar
+from app.window.bars.menus import add_menus, add_photo_menu
+from app.window.bars.notice_bar import NoticeBar
+from app.window.bars.status import Status
+from app.window.bars.toolbar import Toolbar
+from app.window.browser.bracket_strip import BracketStrip
+from app.window.browser.browser import Filmstrip, Grid
+from app.window.canvas.canvas import Canvas
+from app.window.canvas.inside import InsideView
+from app.window.dialogs import look_files
+from app.window.dialogs.learnt_dialog import LearntDialog, show_failure
+from app.window.dialogs.quitting import Quitting
+from app.window.panel.panel import Panel
 from app.window.welcome import Welcome
+from app.window.widgets.controls import column, holding, row
+from app.window.widgets.loop import QtLoop
 
 
 class MainWindow(QMainWindow):
@@ -89,7 +89,7 @@ class MainWindow(QMainWindow):
         if event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow():
             self.session.view.set(original=False)  # the key's release will go elsewhere
         elif event.type() == QEvent.Type.ActivationChange:
-            self.session.darkroom.refresh_styles()  # the user may be back from their folder
+            self.session.loader.refresh_styles()  # the user may be back from their folder
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:

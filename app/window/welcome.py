@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFrame
 
-from app.state.events import on_any
+from app.state.jobs.events import on_any
 from app.state.session import Session
 from app.window.actions import Actions
-from app.window.controls import STRETCH, Label, action_button, button, clear, column, holding, row
+from app.window.widgets.controls import STRETCH, Label, action_button, button, clear, column, holding, row
 
 RECENT_SHOWN = 5
 

@@ -11,25 +11,24 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from engine.edit import Edit
+from engine.adjust.edit import Edit
+from engine.core.errors import LutError, PhotoError, reason
 from engine.export.budget import MemoryBudget, memory_for, worker_count
 from engine.export.carry import dots_per_inch
 from engine.export.encode import encode
-from engine.export.job import Bench, Job, Subject
+from engine.export.job import Job, JobContext, Subject
 from engine.export.labels import tags_for
 from engine.export.names import Plan
 from engine.export.options import FORMATS, ExportOptions
 from engine.export.publish import publish, remove_leftovers, temporary_file
-from engine.files.errors import PhotoError, reason
+from engine.files.metadata.tags import read_tags, with_sidecar
 from engine.files.read import reading
 from engine.files.scan import Source
-from engine.files.tags import read_tags, with_sidecar
-from engine.luts.errors import LutError
-from engine.saved.record import SavedEditError
-from engine.styles import StyleError
+from engine.library.edits.record import SavedEditError
+from engine.library.styles import StyleError
 
 if TYPE_CHECKING:
-    from engine.developer import Developer
+    from engine.develop.developer import Developer
 
 
 Fault = Literal["photo", "output", "passing"]  # a passing one may go while the photo stays as it is
@@ -60,11 +59,13 @@ def export_photos(
     """
     workers, places = worker_count(), count()
     batch = _Batch(jobs, folder, options, cancel)
-    bench = partial(Bench, options, edit_for, developer, batch.checkpoint, MemoryBudget(memory_for(workers)))
+    context = partial(
+        JobContext, options, edit_for, developer, batch.checkpoint, MemoryBudget(memory_for(workers))
+    )
     with ThreadPoolExecutor(workers, "export") as pool:
         try:
             futures = [
-                pool.submit(batch.run, job, [next(places) for _ in job.outputs], bench) for job in jobs
+                pool.submit(batch.run, job, [next(places) for _ in job.outputs], context) for job in jobs
             ]
             for future in as_completed(futures):
                 for outcome in future.result():
@@ -90,17 +91,19 @@ class _Batch:
         for parent, listing in self.plan.listings.items():
             remove_leftovers(parent, listing)
 
-    def run(self, job: Job, places: list[int], make_bench: Callable[[ExitStack], Bench]) -> list[Outcome]:
+    def run(
+        self, job: Job, places: list[int], make_context: Callable[[ExitStack], JobContext]
+    ) -> list[Outcome]:
         outcomes: list[Outcome] = []
         subject = None
         with ExitStack() as held:
-            bench = make_bench(held)
+            context = make_context(held)
             for done, index in enumerate(places, 1):
                 source = self.outputs[index].source
                 try:
                     if self._is_wanted(index):
-                        subject = subject or job.prepare(bench)
-                        outcomes.append(self._write(index, subject, bench))
+                        subject = subject or job.prepare(context)
+                        outcomes.append(self._write(index, subject, context))
                     else:
                         outcomes.append(Outcome(source, "skipped", self.plan.paths[index]))
                 except _CancelledError:
@@ -129,8 +132,8 @@ class _Batch:
             raise PhotoError(f"its folder, {parent.name}, is a link that leads out of the output folder")
         return True
 
-    def _write(self, index: int, subject: Subject, bench: Bench) -> Outcome:
-        output, parent, options = self.outputs[index], self.plan.paths[index].parent, bench.options
+    def _write(self, index: int, subject: Subject, context: JobContext) -> Outcome:
+        output, parent, options = self.outputs[index], self.plan.paths[index].parent, context.options
         tags = with_sidecar(read_tags(subject.source.path), subject.source.path)
         # The pixels go straight to `encode`, which frees them as soon as it can.
         data, dropped = encode(
@@ -151,11 +154,11 @@ class _Batch:
                 temporary, self.plan.choices(index), is_own, options.if_exists == "overwrite", listing
             )
         listing.settle()
-        notes = list(bench.substitutions)
+        notes = list(context.substitutions)
         if dropped:
             notes.append(f"{FORMATS[options.format].label} has no room for its {', '.join(dropped)}")
         status: Literal["exported", "skipped"] = "exported" if written else "skipped"
-        return Outcome(output.source, status, path, "; ".join(notes), bool(bench.substitutions))
+        return Outcome(output.source, status, path, "; ".join(notes), bool(context.substitutions))
 
     def _source_id(self, index: int) -> str:
         with reading():

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import psutil
 
-from engine.cores import core_count
+from engine.core.threads import core_count
 
 _MOST_WORKERS = 8
 _BYTES_PER_WORKER = 1 << 28

@@ -8,8 +8,8 @@ import re
 from fractions import Fraction
 
 from engine.export.keywords import public_keywords
-from engine.files.facts import Facts, facts_of
-from engine.files.tags import Tags, XmpValue, number
+from engine.files.metadata.facts import Facts, facts_of
+from engine.files.metadata.tags import Tags, XmpValue, number
 
 _IMAGE_TAGS = ("Make", "Model")
 _PHOTO_TAGS = (

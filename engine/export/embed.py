@@ -5,7 +5,7 @@ from typing import Any
 
 import exiv2
 
-from engine.files.tags import EXIV2_ERRORS, EXIV2_LOCK, Tags, XmpValue
+from engine.files.metadata.tags import EXIV2_ERRORS, EXIV2_LOCK, Tags, XmpValue
 
 # JPEG gives EXIF and XMP 64 KB each. What EXIF and IPTC cannot hold whole is still in XMP.
 JPEG_XMP_BYTES = 65_000

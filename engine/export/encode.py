@@ -7,14 +7,14 @@ import numpy as np
 import PIL.Image
 import pyvips
 
+from engine.core.errors import PhotoError
+from engine.core.photo import OutputSpace
+from engine.core.spaces import ADOBE_RGB, DISPLAY_P3, PROPHOTO, SRGB
 from engine.export.embed import JPEG_XMP_BYTES, embed
 from engine.export.options import FORMATS, ExportOptions
-from engine.files.colour import ADOBE_RGB, DISPLAY_P3, PROPHOTO, SRGB
-from engine.files.errors import PhotoError
-from engine.files.icc import profile_of
-from engine.files.tags import Tags
-from engine.files.vips import to_array, to_vips
-from engine.photo import OutputSpace
+from engine.files.formats.icc import profile_of
+from engine.files.formats.vips import to_array, to_vips
+from engine.files.metadata.tags import Tags
 
 SPACES = {"srgb": SRGB, "p3": DISPLAY_P3, "adobe": ADOBE_RGB, "prophoto": PROPHOTO}
 

@@ -8,24 +8,23 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
-from engine.edit import Edit
+from engine.adjust.edit import Edit
+from engine.core.photo import Photo
 from engine.export.budget import MemoryBudget
 from engine.export.encode import output_space
 from engine.export.options import ExportOptions
 from engine.export.output import Output
-from engine.files.errors import PhotoError
-from engine.files.read import open_photo, reading
+from engine.files.read import from_either_half, open_photo, reading
 from engine.files.scan import Source
-from engine.photo import Photo
 
 if TYPE_CHECKING:
-    from engine.developer import Developer
+    from engine.develop.developer import Developer
 
 Result = TypeVar("Result")
 
 
 @dataclass
-class Bench:
+class JobContext:
     """What a batch lends to one job."""
 
     options: ExportOptions
@@ -43,14 +42,10 @@ class Bench:
         self.checkpoint()
 
     def from_either(self, source: Source, use: Callable[[Path], Result]) -> Result:
-        """A pair's other half stands in for one that cannot be read."""
-        try:
-            return use(source.path)
-        except PhotoError as error:
-            if not source.twin:
-                raise
+        result, error = from_either_half(source, use)
+        if error and source.twin:
             self.substitutions.append(f"made from {source.twin.name}, because {error}")
-        return use(source.twin)
+        return result
 
     def read(self, source: Source, more_bytes_per_pixel: int = 0) -> Photo:
         def decode(path: Path) -> Photo:
@@ -80,12 +75,12 @@ class Subject(NamedTuple):
 
 class Job(NamedTuple):
     outputs: Sequence[Output]
-    prepare: Callable[[Bench], Subject]
+    prepare: Callable[[JobContext], Subject]
 
 
 def photo_job(source: Source) -> Job:
-    def prepare(bench: Bench) -> Subject:
-        edit = bench.edit_for(source)
-        return Subject(source, edit, lambda _: bench.develop(bench.read(source), edit))
+    def prepare(context: JobContext) -> Subject:
+        edit = context.edit_for(source)
+        return Subject(source, edit, lambda _: context.develop(context.read(source), edit))
 
     return Job([Output(source)], prepare)

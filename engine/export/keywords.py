@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 
-from engine.files.tags import Tags, XmpValue
+from engine.files.metadata.tags import Tags, XmpValue
 
 # The last word of a field's key, in whichever schema or structure it lies.
 _PLACE_FIELD = re.compile(

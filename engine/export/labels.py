@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from engine.edit import GEOMETRY_FIELDS, NEUTRAL, Edit
+from engine.adjust.edit import GEOMETRY_FIELDS, NEUTRAL, Edit
 from engine.export.carry import carried_tags, comment_tag, rational, user_comment
 from engine.export.output import Output
-from engine.files.facts import facts_of
 from engine.files.mark import Mark, mark_of
-from engine.files.tags import Tags
+from engine.files.metadata.facts import facts_of
+from engine.files.metadata.tags import Tags
 
 # HDR tools work out a frame's exposure from all three, so a photo that states none gets these.
 NOMINAL_TIME, NOMINAL_F_NUMBER, NOMINAL_ISO = 1 / 125, 8.0, 100

@@ -12,10 +12,10 @@ from engine.export.listing import Listing, clash_key, listing_of
 from engine.export.options import FORMATS, ExportOptions
 from engine.export.output import Output, outputs_of
 from engine.export.template import fill_template
-from engine.files.facts import read_facts
 from engine.files.mark import joint_id, mark_of, source_id
+from engine.files.metadata.facts import read_facts
+from engine.files.metadata.tags import read_tags
 from engine.files.scan import Source
-from engine.files.tags import read_tags
 from engine.fusion.stops import BracketOptions
 
 

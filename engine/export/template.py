@@ -9,7 +9,7 @@ from string import Formatter
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # the command's options are checked before the decoders load
-    from engine.files.facts import Facts
+    from engine.files.metadata.facts import Facts
 
 _SPECS = {
     "name": "",

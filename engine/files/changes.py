@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from engine.files.errors import PhotoError
+from engine.core.errors import PhotoError
 
 
 class Version:

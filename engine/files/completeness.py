@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.files.excerpt import Read, boxes, chunks, items, start_of_scan
 from engine.files.kinds import Kind
-from engine.files.tags import Tags, number
+from engine.files.metadata.excerpt import Read, boxes, chunks, items, start_of_scan
+from engine.files.metadata.tags import Tags, number
 from engine.files.zeros import breaks_off, start_of_zeros
 
 _START_OF_IMAGE, _END_OF_IMAGE = b"\xff\xd8", b"\xff\xd9"

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Literal
 
-from engine.files.bigtiff import BIGTIFF_HEADS
-from engine.files.tags import Tags
-from engine.saved.places import SUFFIX as EDIT_SUFFIX
+from engine.files.metadata.bigtiff import BIGTIFF_HEADS
+from engine.files.metadata.tags import Tags
 
 Kind = Literal["jpeg", "png", "tiff", "webp", "heif", "raw"]
 
@@ -21,7 +20,7 @@ PHOTO_SUFFIXES = (
     RAW_SUFFIXES | TWIN_SUFFIXES | {".jpe", ".jfif", ".mpo", ".png", ".tif", ".tiff", ".webp", ".avif"}
 )
 
-_COMPANION_SUFFIXES = {".thm", ".xmp", ".aae", ".pp3", ".dop", ".ini", ".db", ".ds_store", EDIT_SUFFIX}
+_COMPANION_SUFFIXES = {".thm", ".xmp", ".aae", ".pp3", ".dop", ".ini", ".db", ".ds_store", ".flowlight"}
 _SENSOR_DATA = {"32803", "34892"}  # TIFF's photometric values for a colour filter array, and for linear RAW
 
 

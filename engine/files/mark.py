@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.files.tags import Tags
-from engine.saved.fingerprint import fingerprint_of
+from engine.files.identity.fingerprint import fingerprint_of
+from engine.files.metadata.tags import Tags
 
 _SOURCE = "Xmp.flowlight.Source"
 _LOOK = "Xmp.flowlight.Look"

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.files.colour import HEADROOM, STORED, linear_to_srgb
-from engine.files.geometry import shrink
+from engine.core.film import film_curve
+from engine.core.photo import Photo
+from engine.core.spaces import HEADROOM, STORED, linear_to_srgb
+from engine.core.turning import shrink
 from engine.files.read import open_photo, reading
-from engine.photo import Photo
-from engine.render.film import film_curve
 
 
 def read_preview(path: Path, long_edge: int) -> np.ndarray:

@@ -5,24 +5,27 @@ import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
 import pyvips
 import rawpy
 
-from engine.files.bitmap import Bitmap, Webp
+from engine.core.errors import DAMAGED, PhotoError, check_size, reason
+from engine.core.photo import Photo
 from engine.files.completeness import is_whole
-from engine.files.errors import DAMAGED, PhotoError, check_size, reason
-from engine.files.heif import Heif
-from engine.files.jpeg import Jpeg
+from engine.files.formats.bitmap import Bitmap, Webp
+from engine.files.formats.heif import Heif
+from engine.files.formats.jpeg import Jpeg
+from engine.files.formats.png import Png
+from engine.files.formats.tiff import open_tiff
 from engine.files.kinds import Kind, kind_of
-from engine.files.png import Png
-from engine.files.raw import Raw
-from engine.files.tags import Tags, read_tags
-from engine.files.tiff import open_tiff
-from engine.photo import Photo
+from engine.files.metadata.tags import Tags, read_tags
+from engine.files.raw.decoder import Raw
+from engine.files.scan import Source
 
+Result = TypeVar("Result")
 Decoder = Bitmap | Raw
 
 _DECODERS: dict[Kind, Callable[[Path, Tags], Decoder]] = {
@@ -50,6 +53,20 @@ _DECODING_ERRORS = (
 def read_photo(path: Path, *, lens_correction: bool = True) -> Photo:
     with reading():
         return open_photo(path).decode(lens_correction=lens_correction)
+
+
+def read_either_half(source: Source) -> Photo:
+    return from_either_half(source, read_photo)[0]
+
+
+def from_either_half(source: Source, use: Callable[[Path], Result]) -> tuple[Result, PhotoError | None]:
+    """A pair's other half stands in for one that cannot be read. It also returns why, if it did."""
+    try:
+        return use(source.path), None
+    except PhotoError as error:
+        if not source.twin:
+            raise
+        return use(source.twin), error
 
 
 def open_photo(path: Path) -> Decoder:

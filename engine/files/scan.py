@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from engine.files.errors import reason
+from engine.core.errors import reason
 from engine.files.kinds import is_companion_name, is_photo_name
 from engine.files.mark import mark_of
-from engine.files.tags import read_tags
+from engine.files.metadata.tags import read_tags
 from engine.files.twins import find_twins
 
 _SYSTEM_FOLDERS = {"$RECYCLE.BIN", "System Volume Information", "@eaDir", "__MACOSX", "lost+found"}

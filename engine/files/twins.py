@@ -5,10 +5,10 @@ from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
 
-from engine.files.facts import capture_time
 from engine.files.kinds import RAW_SUFFIXES, TWIN_SUFFIXES, suffix_of
 from engine.files.mark import mark_of
-from engine.files.tags import XMP_NAMESPACE, read_tags
+from engine.files.metadata.facts import capture_time
+from engine.files.metadata.tags import XMP_NAMESPACE, read_tags
 
 _SAME_SHOT_SECONDS = 2  # some cameras stamp the two files as they write them
 _HEAD_BYTES = 1 << 17

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import as_planes
-from engine.development import Development
-from engine.edit import Edit
-from engine.files.errors import PhotoError
-from engine.illumflow.stops import stops_between
-from engine.render.geometry import frame_of
-from engine.render.view import SMALL_EDGE, fit_within
+from engine.adjust.edit import Edit
+from engine.adjust.frame import frame_of
+from engine.core.arrays import as_planes
+from engine.core.errors import PhotoError
+from engine.core.view import SMALL_EDGE, fit_within
+from engine.develop.development import Development
+from engine.models.illumflow.stops import stops_between
 
 CLOSE, NEAR_ENOUGH = 0.02, 0.1  # stops
 _STRIDE, _FURTHEST_T = 0.75, 9.0

@@ -9,12 +9,12 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.files.errors import PhotoError
-from engine.files.facts import facts_of
+from engine.core.errors import PhotoError
 from engine.files.mark import mark_of
+from engine.files.metadata.facts import facts_of
+from engine.files.metadata.tags import read_tags
 from engine.files.preview import read_preview
 from engine.files.scan import Source
-from engine.files.tags import read_tags
 from engine.fusion.patterns import Beat, cut_run
 from engine.fusion.scene import GLANCE_EDGE, SAME_SCENE, scene_likeness
 from engine.fusion.stops import FEWEST_FRAMES

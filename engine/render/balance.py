@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.render.ops import Colour, Ops, Value
+from engine.core.ops import Colour, Ops, Value
 
 _BLOWN = 0.99  # of white, since compression leaves a clipped area a little under it
 _APPROACH = 0.45  # how far below that the gains start to meet, as a share of how far apart they are

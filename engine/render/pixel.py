@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from engine.core.colour import through_film, to_output, to_working
+from engine.core.ops import Colour, Ops, Value, dot
+from engine.models.flowlut.table import add_table, bend
+from engine.models.illumflow.cast import mend
+from engine.models.illumflow.light import LEAST_VELOCITY, guide_of, relight
 from engine.render.balance import balanced
-from engine.render.cast import mend
-from engine.render.colour import through_film, to_output, to_working
-from engine.render.fusion import tone_shares
-from engine.render.light import LEAST_VELOCITY, guide_of, relight
-from engine.render.look import add_table, bend
-from engine.render.ops import Colour, Ops, Value, dot
 from engine.render.plan import MAP_COUNT, NOISE_SCALE, Tables, Variant
+from engine.render.tone_maps import tone_shares
 
 
 def shade(

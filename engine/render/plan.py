@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from engine.render.fusion import TONE_COUNT
-from engine.render.ops import Value
+from engine.core.ops import Value
+from engine.render.tone_maps import TONE_COUNT
 
 MAP_COUNT = 10  # slope and offset of the illumination, of its velocity, and of each channel's refinement
 SLOPES, OFFSETS = [2, 4, 5, 6], [3, 7, 8, 9]  # those that follow the guide: all but the illumination

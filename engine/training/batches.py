@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from engine.thumbnails import SMALL
+from engine.models.small_copies import SMALL
 
 Item = TypeVar("Item")
 

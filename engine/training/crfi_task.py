@@ -6,20 +6,20 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from engine.guided import fit_broadly, smoothstep
-from engine.illumflow.crfi import CRFI, Condition, position_of
-from engine.illumflow.illumination import illumination_fit
-from engine.illumflow.tdn import TDN
-from engine.networks.ops import TORCH
-from engine.networks.saving import load_weights
-from engine.render.cast import mend
-from engine.render.light import LEAST_VELOCITY, relight
-from engine.thumbnails import brightest, guide_for, pivot_of, to_grid
+from engine.core.guided import fit_broadly, smoothstep
+from engine.library.weights import shipped_path
+from engine.models.illumflow.cast import mend
+from engine.models.illumflow.crfi import CRFI, Condition, position_of
+from engine.models.illumflow.illumination import illumination_fit
+from engine.models.illumflow.light import LEAST_VELOCITY, relight
+from engine.models.illumflow.tdn import TDN
+from engine.models.saving import load_weights
+from engine.models.small_copies import brightest, guide_for, pivot_of, to_grid
+from engine.models.tensor_ops import TORCH
 from engine.training.light_pairs import Batch, LightPairs
 from engine.training.losses import match_mean, psnr, rms, ssim, two_half_steps
 from engine.training.recipe import Recipe
 from engine.training.times import draw_times
-from engine.weights import shipped_path
 
 BATCH, FLOW_BATCH, SHORTCUTS, MIDWAY = 16, 7, 2, 3
 # Splitting a pair with TDN costs as much as learning from it, so batches come from a pool that slowly renews.

@@ -7,8 +7,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from engine.illumflow.crfr import CRFR
-from engine.render.light import CEILING
+from engine.models.illumflow.crfr import CRFR
+from engine.models.illumflow.light import CEILING
 from engine.training.batches import pick, random_patch, stack
 from engine.training.clean_twin import clean_twin
 from engine.training.damage import saturate

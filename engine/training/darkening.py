@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.files.colour import linear_to_srgb
+from engine.core.spaces import linear_to_srgb
 from engine.training.damage import saturate
 from engine.training.noise import log_uniform
 

@@ -4,18 +4,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from engine.flowlut.bank import apply_changes
-from engine.flowlut.model import FlowLUT
-from engine.guided import fit_broadly
-from engine.networks.ops import TORCH
-from engine.networks.precision import fast_precision
-from engine.render.look import bend
-from engine.thumbnails import guide_for, pivot_of, to_grid
+from engine.core.guided import fit_broadly
+from engine.models.flowlut.bank import apply_changes
+from engine.models.flowlut.model import FlowLUT
+from engine.models.flowlut.penalties import loose_ends, reversal, roughness
+from engine.models.flowlut.table import bend
+from engine.models.precision import fast_precision
+from engine.models.small_copies import guide_for, pivot_of, to_grid
+from engine.models.tensor_ops import TORCH
 from engine.training.look_pairs import LookPairs
 from engine.training.losses import psnr, rms
 from engine.training.perceptual import Lpips
 from engine.training.recipe import Recipe
-from engine.training.table_penalties import loose_ends, reversal, roughness
 
 BATCH, TABLE_SIZE = 32, 17
 # The flow and LPIPS cost far more than the rest, so they start late and see a few pictures of each batch.

@@ -7,13 +7,13 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from tqdm import tqdm
 
-from engine.developer import Developer
-from engine.edit import NEUTRAL
-from engine.files.errors import PhotoError
+from engine.adjust.edit import NEUTRAL
+from engine.core.errors import PhotoError
+from engine.develop.developer import Developer
 from engine.files.kinds import is_photo_name
 from engine.files.read import read_photo
+from engine.tools.learning.scenes import split_by_scene
 from engine.training.recipe import Recipe, TrainingError
-from engine.training.scenes import split_by_scene
 
 Item = TypeVar("Item")
 Pair = tuple[np.ndarray, np.ndarray]

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from engine.thumbnails import GRID
+from engine.models.small_copies import GRID
 from engine.training.batches import as_float, pick, random_frame, small_copy, stack
 from engine.training.clean_twin import clean_twin
 from engine.training.damage import saturate

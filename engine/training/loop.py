@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 from tqdm import tqdm
 
-from engine.networks.saving import serialise_weights
+from engine.models.saving import serialise_weights
 from engine.training.recipe import Recipe, TrainingError
 
 CHECKPOINT_EVERY = 250

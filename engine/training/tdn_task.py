@@ -4,9 +4,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from engine.illumflow.illumination import DARKEST
-from engine.illumflow.tdn import TDN
-from engine.thumbnails import brightest, luma, to_grid
+from engine.models.illumflow.illumination import DARKEST
+from engine.models.illumflow.tdn import TDN
+from engine.models.small_copies import brightest, luma, to_grid
 from engine.training.light_pairs import Batch, LightPairs
 from engine.training.recipe import Recipe
 

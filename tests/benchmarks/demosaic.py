@@ -10,8 +10,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from engine.core.photo import Photo
 from engine.files.read import read_photo
-from engine.photo import Photo
 from tests.support.dng import NEUTRAL_COUNTS, PHASES, USUAL_BASELINE, by_libraw, write_dng
 
 EXPOSURE = 0.5  # a photo's white, as a share of the sensor's

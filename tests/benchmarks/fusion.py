@@ -12,16 +12,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from engine.developer import Developer
-from engine.edit import NEUTRAL, Edit
-from engine.files.colour import srgb_to_linear
+from engine.adjust.edit import NEUTRAL, Edit
+from engine.core.photo import Photo
+from engine.core.spaces import srgb_to_linear
+from engine.develop.developer import Developer
+from engine.export.bracket_frames import middle_of
 from engine.files.read import read_photo
 from engine.fusion.bracket import Bracket, OutOfReachError
-from engine.fusion.frames import middle_of
 from engine.fusion.stops import FURTHEST_STOP
-from engine.illumflow.stops import MEASURED
-from engine.photo import Photo
-from engine.thumbnails import LUMA
+from engine.models.illumflow.stops import MEASURED
+from engine.models.small_copies import LUMA
 from tests.support.brackets import (
     fuse_pictures,
     plain_fmmef,

@@ -12,12 +12,12 @@ from functools import cache
 import numpy as np
 
 from assets import WEIGHTS
-from engine.development import Development
-from engine.edit import Edit
-from engine.models import Library
-from engine.photo import Photo
-from engine.processors.choice import through_torch, torch_device
-from engine.processors.trial import LEAST_PSNR, agreement, scene
+from engine.adjust.edit import Edit
+from engine.backends.networks import WeightSource
+from engine.core.photo import Photo
+from engine.develop.development import Development
+from engine.develop.device_choice import through_torch, torch_device
+from engine.develop.gpu_trial import LEAST_PSNR, agreement, scene
 
 
 @cache
@@ -68,7 +68,7 @@ def main():
     parser.add_argument("--quick", action="store_true", help="time small pictures, once")
     args = parser.parse_args()
     device, reference = (
-        through_torch(one, Library(weights, weights)) for one in (torch_device(args.device), "cpu")
+        through_torch(one, WeightSource(weights, weights)) for one in (torch_device(args.device), "cpu")
     )
     print(device.name)
     scores = dict(agreement(device, reference))

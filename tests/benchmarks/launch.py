@@ -8,7 +8,7 @@ from app import cli
 
 
 def report_painting():
-    from app.window.canvas import Canvas
+    from app.window.canvas.canvas import Canvas
     from app.window.main_window import MainWindow
 
     paint_window, paint_photo, shown = MainWindow.paintEvent, Canvas.paintEvent, []

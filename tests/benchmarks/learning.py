@@ -16,9 +16,9 @@ import cv2
 import numpy as np
 
 from engine.files.preview import read_preview
-from engine.learning.distance import delta_e
+from engine.tools.learning.distance import delta_e
 from tests.benchmarks.stopwatch import run_timed
-from tests.engine.learning.looks import LOOKS, finished
+from tests.engine.tools.learning.looks import LOOKS, finished
 from tests.support.pictures import write_picture
 from tests.support.shared import SHARED
 

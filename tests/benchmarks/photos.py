@@ -10,8 +10,8 @@ import pillow_heif
 import tifffile
 from skimage import data
 
-from engine.files.colour import ADOBE_RGB
-from engine.files.icc import profile_of
+from engine.core.spaces import ADOBE_RGB
+from engine.files.formats.icc import profile_of
 from tests.support.dng import write_picture_as_dng
 
 SIZES = {1: (1224, 816), 24: (6000, 4000), 60: (9504, 6336), 200: (17320, 11547)}

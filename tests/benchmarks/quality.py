@@ -11,10 +11,10 @@ import cv2
 import numpy as np
 from skimage.color import deltaE_ciede2000, rgb2lab
 
-from engine.developer import Developer
-from engine.edit import Edit
-from engine.photo import Photo
-from engine.render.view import fit_within
+from engine.adjust.edit import Edit
+from engine.core.photo import Photo
+from engine.core.view import fit_within
+from engine.develop.developer import Developer
 from engine.training.folders import photos_in, read_picture
 from tests.support.brackets import stops
 

@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageFilter
 
-from engine.developer import Developer
-from engine.edit import Edit
-from engine.photo import Photo
+from engine.adjust.edit import Edit
+from engine.core.photo import Photo
+from engine.develop.developer import Developer
 from tests.benchmarks import peers
 from tests.benchmarks.photos import KINDS, bracket, linked, photo, picture
 from tests.benchmarks.stopwatch import run_timed

@@ -16,7 +16,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
-from app.state.exporter import Order
+from app.state.exporting.exporter import Order
 from app.window.application import open_window, prepare
 from engine.export.options import ExportOptions
 from tests.benchmarks.photos import linked
@@ -54,7 +54,7 @@ class Stopwatch(QObject):
         )
 
     def rest(self):
-        self.until(lambda: self.session.darkroom.developer and not self.session.workers.busy)
+        self.until(lambda: self.session.loader.developer and not self.session.workers.busy)
 
     def slide(self):
         """From end to end, and back."""

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.developer import Developer
+from engine.develop.developer import Developer
 from tests.support.processors import torch_developer
 
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from skimage import data
 
-from engine.photo import CURVE_POINTS, Encoding, Photo
+from engine.core.photo import CURVE_POINTS, Encoding, Photo
 
 RAMP = np.linspace(0, 1, CURVE_POINTS, dtype=np.float32)
 WIDE = np.array([[1.22, -0.22, 0], [-0.04, 1.04, 0], [-0.02, -0.08, 1.1]], np.float32)

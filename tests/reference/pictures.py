@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 import tifffile
 
-from engine.developer import Developer
-from engine.edit import NEUTRAL, Edit
-from engine.files.colour import srgb_to_linear
+from engine.adjust.edit import NEUTRAL, Edit
+from engine.core.spaces import srgb_to_linear
+from engine.develop.developer import Developer
 from engine.files.read import read_photo
-from engine.luts.grading import open_lut
-from engine.render.look import lattice
+from engine.library.luts.grading import open_lut
+from engine.models.flowlut.table import lattice
 from tests.engine.pictures import darkened, noisy
 from tests.support.brackets import textured
 from tests.support.dng import write_picture_as_dng

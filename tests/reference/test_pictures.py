@@ -2,8 +2,8 @@ from dataclasses import fields
 
 import numpy as np
 
-from engine.edit import Edit
-from engine.learning.distance import delta_e
+from engine.adjust.edit import Edit
+from engine.tools.learning.distance import delta_e
 from tests.reference.pictures import STORED, edits, render_all
 
 ALIKE = 0.5  # mean CIEDE2000

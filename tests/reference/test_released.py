@@ -13,15 +13,15 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from app.state import export_choices
-from app.state.preferences import Preferences
-from app.state.workers import Workers
+from app.state.exporting import export_choices
+from app.state.jobs.workers import Workers
+from app.state.shoot.preferences import Preferences
 from engine.files.read import read_photo
-from engine.learning.distance import delta_e
-from engine.styles import read_style, style_names, style_path
-from tests.support.shared import shared
+from engine.library.styles import read_style, style_names, style_path
+from engine.tools.learning.distance import delta_e
+from tests.support.shared import ROOT, shared
 
-MAIN = Path(__file__).parents[2] / "main.py"
+MAIN = ROOT / "main.py"
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs XDG_DATA_HOME and XDG_CONFIG_HOME")
 
 

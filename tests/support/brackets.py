@@ -3,15 +3,15 @@
 import cv2
 import numpy as np
 
-from engine.arrays import as_planes
-from engine.developer import Developer
-from engine.files.colour import linear_to_srgb, srgb_to_linear
+from engine.core.arrays import as_planes
+from engine.core.spaces import linear_to_srgb, srgb_to_linear
+from engine.develop.developer import Developer
+from engine.export.bracket_frames import middle_of
 from engine.files.read import read_photo
-from engine.fusion.fmmef import Fuser
-from engine.fusion.frames import middle_of
 from engine.fusion.steadying import steady
-from engine.fusion.stencils import ArrayStencils
-from engine.illumflow.stops import stops_between
+from engine.models.fmmef.fuser import Fuser
+from engine.models.fmmef.stencils import ArrayStencils
+from engine.models.illumflow.stops import stops_between
 from tests.support.pictures import CAMERA_TAGS, write_picture
 
 fuse_pictures = Developer("cpu").device.fuse

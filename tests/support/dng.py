@@ -5,9 +5,9 @@ from unittest import mock
 import numpy as np
 import tifffile
 
-from engine.files.levels import USUAL_WHITE
+from engine.core.film import film_inverse
+from engine.files.raw.levels import USUAL_WHITE
 from engine.files.read import open_photo
-from engine.render.film import film_inverse
 from tests.support.pictures import TAKEN
 
 BAYER = np.array([[0, 1], [1, 2]])
@@ -101,5 +101,5 @@ def write_picture_as_dng(path, picture, *, tags=(), **options):
 
 def by_libraw(path, **options):
     """The photo as it would be if the kernel had declined it."""
-    with mock.patch("engine.files.raw.bayer_mosaic", return_value=None):
+    with mock.patch("engine.files.raw.decoder.bayer_mosaic", return_value=None):
         return open_photo(path).decode(**options)

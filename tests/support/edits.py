@@ -3,11 +3,11 @@
 import json
 import shutil
 
-from engine.saved.lookup import find_record
-from engine.saved.photo_file import identify
-from engine.saved.places import sidecar_of
-from engine.saved.record import Basis
-from engine.saved.store import save_edit
+from engine.library.edits.lookup import find_record
+from engine.library.edits.photo_file import identify
+from engine.library.edits.record import Basis
+from engine.library.edits.store import save_edit
+from engine.library.places import sidecar_of
 
 
 def save(path, edit):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.edit import NEUTRAL
+from engine.adjust.edit import NEUTRAL
 from engine.export.batch import export_photos
 from engine.export.job import photo_job
 from engine.export.options import ExportOptions

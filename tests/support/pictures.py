@@ -8,9 +8,9 @@ import exiv2
 import numpy as np
 import pytest
 
-from engine.files.colour import STORED, srgb_to_linear
+from engine.core.spaces import STORED, srgb_to_linear
+from engine.files.formats.vips import to_vips
 from engine.files.preview import small_srgb
-from engine.files.vips import to_vips
 
 TAKEN = "2021:03:04 05:06:07"
 CAMERA_TAGS = {"Exif.Image.Make": "Acme", "Exif.Image.Model": "One", "Exif.Photo.DateTimeOriginal": TAKEN}

@@ -2,11 +2,11 @@ import shutil
 
 import torch
 
-from engine.developer import Developer
-from engine.device import Device
-from engine.processors import gpu
-from engine.processors.gpu import Gpu
-from engine.weights import ON_DISK
+from engine.backends.device import Device
+from engine.backends.gpu import processor as gpu
+from engine.backends.gpu.processor import Gpu
+from engine.develop.developer import Developer
+from engine.library.weights import ON_DISK
 
 
 def torch_developer(kind=Gpu):

@@ -4,8 +4,8 @@ import io
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from engine.core.orientation import MIRRORED_ACROSS, MIRRORED_DOWN, combined, of_quarter_turns
 from engine.files.identity.spans import Span, unpack_at
-from engine.orientation import MIRRORED_ACROSS, MIRRORED_DOWN, combined, of_quarter_turns
 
 _TAG_ITEMS = (b"Exif", b"mime", b"uri ")
 _LARGEST_INDEX = 1 << 24

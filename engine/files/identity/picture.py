@@ -10,7 +10,7 @@ from typing import BinaryIO
 from engine.files.identity.boxes import box_orientation
 from engine.files.identity.layouts import LAYOUT_ERRORS, picture_spans
 from engine.files.identity.spans import Span, unpack_at
-from engine.files.tags import Tags, number
+from engine.files.metadata.tags import Tags, number
 
 # Stored edits are found by these digests, so the recipes can never change.
 _HEAD, _SAMPLE, _SAMPLES = 65536, 4096, 8

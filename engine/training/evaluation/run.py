@@ -8,9 +8,9 @@ from typing import NamedTuple
 import torch
 from PIL import Image
 
-from engine.developer import Developer
-from engine.edit import Edit
-from engine.files.errors import PhotoError
+from engine.adjust.edit import Edit
+from engine.core.errors import PhotoError
+from engine.develop.developer import Developer
 from engine.files.read import read_photo
 from engine.training.evaluation.scores import score
 from engine.training.evaluation.sheet import ROWS_PER_SHEET, make_row, make_sheet

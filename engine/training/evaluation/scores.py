@@ -9,9 +9,9 @@ from skimage.color import deltaE_ciede2000, rgb2lab
 from skimage.metrics import structural_similarity
 from torch import Tensor
 
-from engine.arrays import as_planes
-from engine.files.geometry import shrink
-from engine.illumflow.stops import stops_between
+from engine.core.arrays import as_planes
+from engine.core.turning import shrink
+from engine.models.illumflow.stops import stops_between
 from engine.training.batches import as_float, stack
 from engine.training.losses import match_mean, psnr
 

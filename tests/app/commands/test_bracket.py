@@ -2,15 +2,15 @@ from unittest.mock import Mock
 
 import pytest
 
-from engine.edit import NEUTRAL
-from engine.files.facts import read_facts
-from engine.files.jpeg import Jpeg
+from engine.adjust.edit import NEUTRAL
+from engine.develop.denoising import Noise
+from engine.files.formats.jpeg import Jpeg
+from engine.files.metadata.facts import read_facts
+from engine.files.metadata.tags import read_tags
 from engine.files.read import read_photo
 from engine.files.scan import Source
-from engine.files.tags import read_tags
-from engine.illumflow.denoising import Noise
-from engine.illumflow.path import LightPath
-from engine.saved.opening import starting_edit
+from engine.library.edits.opening import starting_edit
+from engine.models.illumflow.path import LightPath
 from tests.support.brackets import stops, textured, write_bracket
 from tests.support.commands import run
 from tests.support.exporting import contents

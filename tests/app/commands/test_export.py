@@ -6,23 +6,22 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageCms
 
 from app.cli import main
-from engine.edit import Edit
+from engine.adjust.edit import Edit
 from engine.export.batch import export_photos
-from engine.files.facts import read_facts
+from engine.files.metadata.facts import read_facts
 from engine.files.read import read_photo
-from engine.saved.places import edits_folder, sidecar_of
+from engine.library.places import edits_folder, sidecar_of
 from tests.support.dng import write_dng
 from tests.support.edits import as_released, save
 from tests.support.exporting import contents
 from tests.support.pictures import CAMERA_TAGS, add_tags, difference, light, scene, write_picture
-from tests.support.shared import shared
+from tests.support.shared import ROOT, shared
 
 NEUTRAL = ("--t", "0", "--amount", "0", "--denoise", "0", "--device", "cpu")
 
@@ -197,7 +196,7 @@ def test_libraws_own_complaints_stay_off_the_terminal(tmp_path, out):
     data = shared("files/raw/nikon_d2h_colorchecker.NEF").read_bytes()
     (path := tmp_path / "a.nef").write_bytes(data[:2_000_000].ljust(len(data), b"\0"))
     command = [sys.executable, "main.py", "export", path, "-o", out, *NEUTRAL]
-    result = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[3])
+    result = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
     assert result.stderr == f"{path}: the file is damaged or cut off\nExported 0 of 1 photo; 1 failed.\n"
 
 

@@ -3,9 +3,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from engine.files.facts import read_facts
+from engine.files.metadata.facts import read_facts
+from engine.files.metadata.tags import read_tags
 from engine.files.read import read_photo
-from engine.files.tags import read_tags
 from tests.engine.pictures import noisy
 from tests.support import dng
 from tests.support.brackets import psnr, textured, unit, with_gain, write_bracket
@@ -75,7 +75,7 @@ def test_bad_usage_gets_one_line(tmp_path, count, options):
 
 def test_frames_too_large_for_the_memory_are_refused_unread(tmp_path, monkeypatch):
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=100_000))
-    monkeypatch.delattr("engine.files.bitmap.Bitmap.decode")
+    monkeypatch.delattr("engine.files.formats.bitmap.Bitmap.decode")
     status, lines = run("fuse", *write_bracket(tmp_path), "-o", tmp_path / "f.jpg")
     assert status == 1 and "GB is free" in lines[0]
 

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from app.state.darkroom import _fingerprints
-from engine.developer import Developer
-from engine.edit import STYLES
+from app.state.viewing.engine_loader import _fingerprints
+from engine.adjust.edit import STYLES
+from engine.develop.developer import Developer
 from engine.files.read import read_photo
-from engine.learning.distance import delta_e
-from engine.styles import install_style, style_names, style_path
-from tests.engine.learning.looks import finished, teal_and_orange
-from tests.engine.learning.shoots import original, write_shoot
+from engine.library.styles import install_style, style_names, style_path
+from engine.tools.learning.distance import delta_e
+from tests.engine.tools.learning.looks import finished, teal_and_orange
+from tests.engine.tools.learning.shoots import original, write_shoot
 from tests.support.commands import run
 from tests.support.pictures import write_picture
 
@@ -19,9 +19,9 @@ def data_folder(tmp_path, monkeypatch):
 
 
 def test_a_look_is_learnt_reported_and_exported(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("engine.learning.learn.STEPS", 250)
-    monkeypatch.setattr("engine.learning.fitting._PIXELS", 2048)
-    monkeypatch.setattr("engine.learning.fitting._STEPS", 3)
+    monkeypatch.setattr("engine.tools.learning.learn.STEPS", 250)
+    monkeypatch.setattr("engine.tools.learning.fitting._PIXELS", 2048)
+    monkeypatch.setattr("engine.tools.learning.fitting._STEPS", 3)
     before, after = write_shoot(tmp_path, teal_and_orange, 13)
     write_picture(after / "0.png", original(0)[:, :90])
     (before / "1.png").write_bytes(b"not a picture")

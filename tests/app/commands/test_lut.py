@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 from skimage.color import deltaE_ciede2000, rgb2lab
 
-from engine.edit import Edit, Lut
+from engine.adjust.edit import Edit, Lut
 from engine.files.read import read_photo
-from engine.luts.reading import read_cube
-from engine.luts.writing import encode_cube
-from engine.render.look import lattice
+from engine.library.luts.reading import read_cube
+from engine.models.flowlut.table import lattice
+from engine.tools.baking.writing import encode_cube
 from tests.engine.pictures import portrait
 from tests.support.commands import run
 from tests.support.edits import save

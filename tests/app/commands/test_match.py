@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from engine.edit import Edit, Lut
+from engine.adjust.edit import Edit, Lut
 from engine.files.read import read_photo
-from engine.saved.opening import saved_edit
-from engine.saved.places import sidecar_of
+from engine.library.edits.opening import saved_edit
+from engine.library.places import sidecar_of
 from tests.engine.pictures import darkened, portrait
 from tests.support.commands import run
 from tests.support.edits import save

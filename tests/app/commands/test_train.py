@@ -7,9 +7,9 @@ from safetensors import safe_open
 from safetensors.numpy import load_file
 
 from app.cli import main
+from engine.library.weights import shipped_path
+from engine.tools.learning.scenes import split_by_scene
 from engine.training import loop
-from engine.training.scenes import split_by_scene
-from engine.weights import shipped_path
 from tests.engine.pictures import darkened, portrait
 
 

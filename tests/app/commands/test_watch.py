@@ -5,14 +5,14 @@ import signal
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import pytest
 
 from engine.files.mark import mark_of, source_id
-from engine.files.tags import read_tags
-from tests.engine.watching.rig import names, shoot
+from engine.files.metadata.tags import read_tags
+from tests.engine.tools.watching.rig import names, shoot
 from tests.support.commands import run
+from tests.support.shared import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals, and XDG_DATA_HOME")
 
@@ -21,9 +21,10 @@ AS_STYLES = "import sys; from app.cli import main; sys.exit(main())"
 # No renderer to load, and no seconds to sit out.
 QUICK = """
 import os, sys, types
-from engine.watching import arrivals, watch
+from engine.tools.watching import arrivals
+from engine.tools.watching import watch
 from tests.support.exporting import PlainDeveloper
-sys.modules["engine.developer"] = types.SimpleNamespace(Developer=lambda device: PlainDeveloper())
+sys.modules["engine.develop.developer"] = types.SimpleNamespace(Developer=lambda device: PlainDeveloper())
 arrivals.POLL = arrivals.SETTLE = 0.02
 """
 DIES_BEFORE_RECORDING = "watch.flush_names = lambda _: os.kill(os.getpid(), 9)\n"
@@ -36,9 +37,7 @@ def start(tmp_path):
     def start(*words, prelude=QUICK):
         command = [sys.executable, "-c", prelude + AS_STYLES, "export", "--watch", *map(str, words)]
         environment = os.environ | {"XDG_DATA_HOME": str(tmp_path / "data"), "OMP_NUM_THREADS": "1"}
-        process = subprocess.Popen(
-            command, cwd=Path(__file__).parents[3], env=environment, stderr=subprocess.PIPE, text=True
-        )
+        process = subprocess.Popen(command, cwd=ROOT, env=environment, stderr=subprocess.PIPE, text=True)
         started.append((process, timer := threading.Timer(PATIENCE, process.kill)))
         timer.start()
         return process

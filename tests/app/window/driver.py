@@ -9,7 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QPushButton
 
-from app.window.dialogs import Dialog
+from app.window.dialogs.dialogs import Dialog
 
 PATIENCE = 180_000  # milliseconds; only a failing test waits this long
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -73,7 +73,7 @@ class Driver:
     def rest(self):
         """Until nothing is left to read or render."""
         QApplication.processEvents()
-        self.until(lambda: self.session.darkroom.developer and not self.session.workers.busy)
+        self.until(lambda: self.session.loader.developer and not self.session.workers.busy)
 
     def saved(self):
         self.until(lambda: not self.session.saver.unsaved and not self.session.workers.busy)

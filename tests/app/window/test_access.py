@@ -1,5 +1,4 @@
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
@@ -18,8 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.window.slider import ValueField
+from app.window.widgets.slider import ValueField
 from tests.app.window.driver import write_photo
+from tests.support.shared import ROOT
 
 CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QListView, QSlider, QTreeWidget)
 
@@ -70,12 +70,7 @@ def test_every_command_is_in_a_menu_and_its_key_is_its_own_and_in_the_guide(user
     in_menus = {action for menu in user.window.findChildren(QMenu) for action in menu.actions()}
     assert in_menus.issuperset(actions)
     assert set(Counter(key.toString() for action in actions for key in action.shortcuts()).values()) == {1}
-    guide = (
-        (Path(__file__).parents[3] / "docs" / "window.md")
-        .read_text("utf-8")
-        .replace("←", "Left")
-        .replace("→", "Right")
-    )
+    guide = (ROOT / "docs" / "window.md").read_text("utf-8").replace("←", "Left").replace("→", "Right")
     assert [key for a in actions if (key := a.shortcut().toString()) and f"`{key}`" not in guide] == []
 
 

@@ -8,10 +8,11 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from app.state import listing, reading
-from engine.edit import NEUTRAL, Edit
-from engine.files.facts import read_facts
-from engine.saved.opening import saved_edit
+from app.state.opening import listing
+from app.state.shoot import reading
+from engine.adjust.edit import NEUTRAL, Edit
+from engine.files.metadata.facts import read_facts
+from engine.library.edits.opening import saved_edit
 from tests.app.window.driver import LEFT, PLAIN, pixels_of, write_photo
 
 FOUR_STARS = b"""<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
@@ -208,7 +209,7 @@ def test_a_drive_that_hangs_holds_up_nothing_else(user, shoot, tmp_path, monkeyp
     monkeypatch.setattr(reading, "read_pixels", hang)
     try:
         user.drop(shoot, wait=False)
-        user.until(lambda: user.session.darkroom.developer and user.names and user.shoot.shown[-1].details)
+        user.until(lambda: user.session.loader.developer and user.names and user.shoot.shown[-1].details)
         user.press("Right Right G E")
         assert user.shoot.current.name == "2.jpg"
         user.drop(write_photo(tmp_path / "elsewhere.jpg"), wait=False)

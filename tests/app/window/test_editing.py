@@ -6,9 +6,9 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox
 
-from app.state.display import standard_profile
-from app.state.pictures import BLOWN
-from engine.edit import WHOLE, Edit
+from app.state.viewing.display import standard_profile
+from app.state.viewing.pictures import BLOWN
+from engine.adjust.edit import WHOLE, Edit
 from tests.app.window.driver import LEFT, PLAIN, pixels_of, scene, write_photo
 
 

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine.edit import REJECTED, Edit
-from engine.files.facts import read_facts
-from engine.saved.opening import saved_edit
+from engine.adjust.edit import REJECTED, Edit
+from engine.files.metadata.facts import read_facts
+from engine.library.edits.opening import saved_edit
 from tests.app.window.driver import scene, write_photo
-from tests.support.shared import shared
+from tests.support.shared import ROOT, shared
 
 
 def test_drop_a_photo_move_t_both_ways_and_export(user, tmp_path):
@@ -65,7 +65,7 @@ def test_a_whole_shoot(launch, shoot, tmp_path):
 
 @pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
 def test_the_command_opens_a_window_whose_edits_survive_a_kill(application, qtbot, shoot):
-    command = [sys.executable, Path(__file__).parents[3] / "main.py", shoot, "--device", "cpu"]
+    command = [sys.executable, ROOT / "main.py", shoot, "--device", "cpu"]
     with subprocess.Popen(command, env=os.environ | {"QT_SCALE_FACTOR": "1"}) as process:
         try:
             find = ["xdotool", "search", "--sync", "--onlyvisible", "--name", r"0\.jpg.*Flowlight"]
@@ -83,7 +83,8 @@ def test_closing_the_terminal_saves_the_last_edit(application, shoot):
     script = """
 import os, signal, sys
 from app.cli import main
-from app.state import saver, session
+from app.state.editing import saver
+from app.state import session
 
 def rate_and_hang_up(self, start=session.Session.start):
     start(self)
@@ -94,9 +95,7 @@ signal.signal(signal.SIGHUP, signal.SIG_DFL)
 saver.PAUSE, session.Session.start = 3600, rate_and_hang_up
 sys.exit(main([sys.argv[1], "--device", "cpu"]))
 """
-    subprocess.run(
-        [sys.executable, "-c", script, shoot], cwd=Path(__file__).parents[3], check=True, timeout=180
-    )
+    subprocess.run([sys.executable, "-c", script, shoot], cwd=ROOT, check=True, timeout=180)
     assert saved_edit(shoot / "0.jpg") == Edit(rating=4)
 
 

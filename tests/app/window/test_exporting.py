@@ -7,9 +7,10 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QPlainTextEdit
 
-from app.state import export_choices, reading
+from app.state.exporting import export_choices
+from app.state.shoot import reading
 from engine.export.options import ExportOptions
-from engine.saved.places import sidecar_of
+from engine.library.places import sidecar_of
 
 
 @pytest.fixture

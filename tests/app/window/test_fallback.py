@@ -11,7 +11,7 @@ def test_a_failed_gpu_is_reported_once_and_the_photos_still_show(
 ):
     install_card(monkeypatch, failing("render", RuntimeError("the device is lost")))
     user, told = Driver(open_window([shoot], device), qtbot), []
-    user.session.darkroom.fell_back.connect(told.append)
+    user.session.loader.fell_back.connect(told.append)
     try:
         user.until(lambda: told and len(user.session.thumbnails.cache.held) == 5)
         assert told == ["the GPU failed (the device is lost), so the CPU does the work"]

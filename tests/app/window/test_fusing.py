@@ -3,8 +3,8 @@ import os
 import numpy as np
 from PySide6.QtWidgets import QPlainTextEdit
 
-from app.state import export_choices
-from engine.edit import Edit
+from app.state.exporting import export_choices
+from engine.adjust.edit import Edit
 from engine.files.read import read_photo
 from tests.app.window.driver import pixels_of
 from tests.support.brackets import psnr, steadied, write_bracket

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from app.state import reading, saver, thumbnails
-from engine.edit import Edit
-from engine.saved import store
-from engine.saved.opening import saved_edit
-from engine.saved.places import sidecar_of
+from app.state.editing import saver
+from app.state.shoot import reading
+from app.state.viewing import thumbnails
+from engine.adjust.edit import Edit
+from engine.library.edits import store
+from engine.library.edits.opening import saved_edit
+from engine.library.places import sidecar_of
 from tests.app.window.driver import write_photo
 from tests.support.edits import as_released, save
 from tests.support.pictures import add_tags, scene, write_picture
@@ -36,7 +38,7 @@ def test_a_failed_save_is_shown_retried_and_holds_up_quitting(user, shoot, monke
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(saver, "RETRY", 0.05)
-    monkeypatch.setattr("app.window.quitting.PATIENCE", 0)
+    monkeypatch.setattr("app.window.dialogs.quitting.PATIENCE", 0)
     user.drop(shoot)
     with monkeypatch.context() as disk:
         disk.setattr(store, "Draft", full)
@@ -115,7 +117,7 @@ def test_an_edit_records_what_auto_chose_and_says_when_that_has_changed(user, sh
     user.saved()
     document = json.loads((sidecar := sidecar_of(shoot / "0.jpg")).read_text())
     assert document["basis"]["t"] == round(user.shoot.current.suggested_t, 3)
-    assert document["basis"]["weights"] == user.session.darkroom.developer.weights_id("natural")
+    assert document["basis"]["weights"] == user.session.loader.developer.weights_id("natural")
     user.press("F5")
     user.rest()
     assert not user.window.notice.isVisible()

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from engine.edit import Edit
-from engine.luts import grading
-from engine.luts.cube import UNIT, Table
-from engine.luts.reading import read_cube
-from engine.luts.writing import encode_cube
-from engine.render.look import lattice
-from engine.saved.opening import saved_edit
-from engine.saved.places import luts_folder
+from engine.adjust.edit import Edit
+from engine.library.edits.opening import saved_edit
+from engine.library.luts import grading
+from engine.library.luts.cube import UNIT, Table
+from engine.library.luts.reading import read_cube
+from engine.library.places import luts_folder
+from engine.models.flowlut.table import lattice
+from engine.tools.baking.writing import encode_cube
 from tests.app.window.driver import write_photo
 
 
@@ -84,7 +84,7 @@ def test_a_photo_without_its_lut_says_so_and_gets_it_back(launch, tmp_path, nega
     assert f"LUT “{negative.name}” is missing" in user.notice and np.array_equal(user.screen(), plain)
     assert not user.window.commands["save_lut"].isEnabled()
     copy.write_text("LUT_3D_SIZE 2\n")
-    user.session.darkroom.refresh_styles()  # as on coming back to the window
+    user.session.loader.refresh_styles()  # as on coming back to the window
     user.until(lambda: "is damaged" in user.notice)
     renamed = negative.rename(tmp_path / "renamed.cube")
     user.with_file(renamed, lambda: user.click_button(user.window.notice, "Add its file…"))

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from app.window.browser import Grid
-from engine.edit import Edit
-from engine.matching.reference import Match, Reference
-from engine.saved.opening import saved_edit
+from app.window.browser.browser import Grid
+from engine.adjust.edit import Edit
+from engine.library.edits.opening import saved_edit
+from engine.tools.matching.reference import Match, Reference
 from tests.app.window.driver import scene, write_photo
 
 

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from engine.edit import STYLES
-from engine.saved.opening import saved_edit
-from engine.styles import install_style, style_names, style_path, styles_folder
+from engine.adjust.edit import STYLES
+from engine.library.edits.opening import saved_edit
+from engine.library.styles import install_style, style_names, style_path, styles_folder
 from tests.app.window.driver import write_photo
-from tests.engine.learning.looks import sepia
-from tests.engine.learning.shoots import original, write_shoot
+from tests.engine.tools.learning.looks import sepia
+from tests.engine.tools.learning.shoots import original, write_shoot
 from tests.support.pictures import write_picture
 
 
@@ -38,15 +38,15 @@ def held(monkeypatch):
         while not pause.wait(0.01):
             tick(0.5)
 
-    monkeypatch.setattr("engine.learning.teaching.learn_weights", endless)
+    monkeypatch.setattr("engine.tools.learning.teaching.learn_weights", endless)
     yield started
     pause.set()
 
 
 def test_a_style_is_learnt_reported_applied_and_passed_on(user, tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.learning.learn.STEPS", 60)
-    monkeypatch.setattr("engine.learning.fitting._PIXELS", 1024)
-    monkeypatch.setattr("engine.learning.fitting._STEPS", 2)
+    monkeypatch.setattr("engine.tools.learning.learn.STEPS", 60)
+    monkeypatch.setattr("engine.tools.learning.fitting._PIXELS", 1024)
+    monkeypatch.setattr("engine.tools.learning.fitting._STEPS", 2)
     before, after = write_shoot(tmp_path, sepia, 7)
     write_picture(after / "0.png", original(0)[:, :90])
     user.drop(write_photo(tmp_path / "a.jpg"))
@@ -70,7 +70,7 @@ def test_a_style_is_learnt_reported_applied_and_passed_on(user, tmp_path, monkey
 def test_the_dialog_says_what_stands_in_the_way(user, tmp_path):
     install_style(style_path("underwater"), "Mine")
     before, after = write_shoot(tmp_path, sepia, 5)
-    user.session.darkroom.refresh_styles()
+    user.session.loader.refresh_styles()
     user.rest()
     user.press("Ctrl+L")
     dialog = user.dialog()
@@ -162,6 +162,6 @@ def test_a_style_that_is_replaced_shows_at_once(user, tmp_path):
     user.pick(user.window.panel.look, "Mine")
     first = user.screen()
     install_style(style_path("natural"), "Mine", replace=True)
-    user.session.darkroom.refresh_styles()
+    user.session.loader.refresh_styles()
     user.rest()
     assert np.abs(user.screen() - first).mean() > 1

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from engine.saved.opening import saved_edit
-from engine.watching import arrivals
+from engine.library.edits.opening import saved_edit
+from engine.tools.watching import arrivals
 from tests.app.window.driver import write_photo
 from tests.support.dng import write_dng
 from tests.support.exporting import export

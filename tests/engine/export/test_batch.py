@@ -14,16 +14,17 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine.edit import NEUTRAL, Edit
+from engine.adjust.edit import NEUTRAL, Edit
 from engine.export import batch
 from engine.export.budget import MemoryBudget
 from engine.export.summary import summarise
 from engine.files.read import read_photo
 from engine.files.scan import Source
-from engine.saved.opening import starting_edit
+from engine.library.edits.opening import starting_edit
 from tests.support.dng import write_dng
 from tests.support.exporting import PlainDeveloper, contents, export
 from tests.support.pictures import CAMERA_TAGS, add_tags, difference, scene, write_picture
+from tests.support.shared import ROOT
 
 POLICIES = ("rename", "skip", "overwrite")
 
@@ -174,7 +175,7 @@ batch.worker_count = lambda: 1
 os.fsync = lambda _: (out / "2.jpg").exists() and os.kill(os.getpid(), signal.SIGKILL)
 export([shoot], out)
 """
-    originals, root = contents(shoot), Path(__file__).parents[3]
+    originals, root = contents(shoot), ROOT
     assert subprocess.run([sys.executable, "-c", code, shoot, out], cwd=root).returncode == -signal.SIGKILL
     assert len(contents(out)) == 4 and contents(shoot) == originals
     assert_skip_finishes_the_job(shoot, out, 3)

@@ -6,9 +6,9 @@ from collections import Counter
 import pytest
 
 from engine.export import listing, names
-from engine.watching.lookout import Lookout
-from tests.engine.watching.conftest import own_data, rig  # noqa: F401 (fixtures)
-from tests.engine.watching.rig import shoot
+from engine.tools.watching.lookout import Lookout
+from tests.engine.tools.watching.conftest import own_data, rig  # noqa: F401 (fixtures)
+from tests.engine.tools.watching.rig import shoot
 from tests.support.exporting import PlainDeveloper, export
 
 CROWD, PHOTOS = 5000, 100

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.export.keywords import public_keywords
-from engine.files.tags import Tags
+from engine.files.metadata.tags import Tags
 from tests.support.exporting import export
 from tests.support.pictures import exiftool, write_picture
 

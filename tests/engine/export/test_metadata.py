@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from engine.edit import NEUTRAL
+from engine.adjust.edit import NEUTRAL
 from engine.export.carry import carried_tags
 from engine.export.encode import encode
 from engine.export.options import FORMATS, ExportOptions
-from engine.files.facts import read_facts
-from engine.files.tags import Tags, parse_tags, read_tags
+from engine.files.metadata.facts import read_facts
+from engine.files.metadata.tags import Tags, parse_tags, read_tags
 from tests.support.exporting import export
 from tests.support.pictures import CAMERA_TAGS, TAKEN, exiftool, scene, write_picture, xmp_packet
 from tests.support.shared import shared

@@ -12,7 +12,7 @@ from engine.export.listing import clash_key
 from engine.export.names import preview_names
 from engine.export.options import ExportOptions
 from engine.export.template import check_template, fill_template
-from engine.files.facts import Facts
+from engine.files.metadata.facts import Facts
 from engine.files.scan import Source
 from tests.support.pictures import CAMERA_TAGS, write_picture
 

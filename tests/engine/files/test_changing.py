@@ -12,10 +12,10 @@ import psutil
 import pytest
 from PIL import Image
 
-from engine.files.errors import PhotoError
+from engine.core.errors import PhotoError
+from engine.files.metadata.tags import parse_tags, read_tags
 from engine.files.read import open_photo
-from engine.files.tags import parse_tags, read_tags
-from engine.styles import style_path
+from engine.library.styles import style_path
 from tests.engine.files.test_read import SUFFIXES, noise, write_any
 from tests.support.dng import write_dng
 from tests.support.pictures import CAMERA_TAGS, add_tags, scene, write_picture, xmp_packet
@@ -24,10 +24,10 @@ from tests.support.shared import shared
 READER = """
 import sys
 from pathlib import Path
-from engine.files.errors import PhotoError
+from engine.core.errors import PhotoError
 from engine.files.read import read_photo
-from engine.files.tags import read_tags
-from engine.styles import read_style
+from engine.files.metadata.tags import read_tags
+from engine.library.styles import read_style
 
 for line in sys.stdin:
     path, refused = Path(line.strip()), 0

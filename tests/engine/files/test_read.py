@@ -14,7 +14,7 @@ import pytest
 import tifffile
 from PIL import Image, ImageOps
 
-from engine.files.errors import PhotoError
+from engine.core.errors import PhotoError
 from engine.files.kinds import is_photo_name
 from engine.files.preview import read_preview
 from engine.files.read import read_photo

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from engine.edit import NEUTRAL, Edit
+from engine.adjust.edit import NEUTRAL, Edit
 from engine.files import scan
-from engine.files.facts import Facts, read_facts
 from engine.files.mark import Mark
+from engine.files.metadata.facts import Facts, read_facts
 from engine.files.scan import Source, find_photos
-from engine.saved.opening import is_rejected, starting_edit
+from engine.library.edits.opening import is_rejected, starting_edit
 from tests.support.dng import write_dng
 from tests.support.pictures import CAMERA_TAGS, TAKEN, write_picture, xmp_packet
 from tests.support.shared import shared

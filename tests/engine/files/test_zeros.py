@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import tifffile
 
-from engine.files.errors import PhotoError
+from engine.core.errors import PhotoError
 from engine.files.read import read_photo
 from tests.engine.files.test_read import write_any
 from tests.support.damage import zeroed

@@ -5,16 +5,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.state.picker import balance_for
-from engine.edit import NEUTRAL, Edit
-from engine.files.colour import linear_to_srgb
-from engine.files.floating import from_float
+from app.state.editing.picker import balance_for
+from engine.adjust.edit import NEUTRAL, Edit
+from engine.adjust.manual import white_balance
+from engine.core.film import film_curve
+from engine.core.photo import Photo
+from engine.core.spaces import linear_to_srgb
+from engine.files.formats.floating import from_float
 from engine.files.read import read_photo
-from engine.luts.baking import bake
-from engine.luts.cube import UNIT, Table
-from engine.photo import Photo
-from engine.render.film import film_curve
-from engine.render.manual import white_balance
+from engine.library.luts.cube import UNIT, Table
+from engine.tools.baking.table import bake
 from tests.engine.pictures import as_wide_gamut, difference
 from tests.support.dng import rationals, write_dng
 

@@ -1,0 +1,1 @@
+"""Changing edits, and saving them."""

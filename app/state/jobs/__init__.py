@@ -1,0 +1,1 @@
+"""Background work, events, and putting their results into words."""

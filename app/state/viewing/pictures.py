@@ -1,0 +1,103 @@
+"""What workers render for the canvas, the histogram and the thumbnails."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from app.state.shoot.entry import Entry
+from app.state.viewing.display import Display
+from app.state.viewing.view import Showing
+from app.state.viewing.viewport import Placement
+from engine.adjust.edit import GEOMETRY_FIELDS, NEUTRAL, WHOLE, Edit
+from engine.adjust.frame import frame_of
+from engine.core.view import SMALL_EDGE, Region, fit_within
+
+if TYPE_CHECKING:
+    from engine.develop.development import Development
+
+BLOWN, BLOCKED = (255, 40, 40), (40, 110, 255)
+
+
+@dataclass(frozen=True)
+class Request:
+    edit: Edit
+    placement: Placement
+    display: Display
+    clipping: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    request: Request
+    pixels: np.ndarray  # the placement's region, in the display's colours
+    settled: bool  # no denoising is still to come
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    """The whole frame, small, and what was measured on the way."""
+
+    edit: Edit
+    pixels: np.ndarray  # sRGB
+    histogram: np.ndarray  # (3, 256)
+    resolved: Edit
+    stops: float
+
+
+def original_of(edit: Edit) -> Edit:
+    return replace(NEUTRAL, **{name: getattr(edit, name) for name in GEOMETRY_FIELDS})
+
+
+def shown_edit(entry: Entry, showing: Showing) -> Edit:
+    """While cropping, the whole frame is shown."""
+    return replace(entry.look, crop=WHOLE) if showing.tool == "crop" else entry.look
+
+
+def request_for(development: Development, edit: Edit, showing: Showing) -> Request:
+    placement = showing.viewport.place(frame_of(edit, development.photo.size).size)
+    return Request(edit, placement, showing.display, showing.clipping)
+
+
+def render_picture(development: Development, request: Request, *, draft: bool) -> Picture:
+    edit, size, region = request.edit, request.placement.size, request.placement.region
+    # Asked first: denoising may finish on another thread while a draft is drawn.
+    settled = not draft or development.is_settled(edit, size=size, region=region)
+    pixels = development.render(edit, size=size, region=region, space=request.display.space, draft=draft)
+    if request.clipping:
+        pixels = mark_clipping(pixels)
+    pixels = _on_white(pixels, development.alpha(edit, size), region)
+    return Picture(request, request.display.from_space(pixels), settled)
+
+
+def _on_white(pixels: np.ndarray, alpha: np.ndarray | None, region: Region) -> np.ndarray:
+    """As a JPEG export shows transparency."""
+    if alpha is None:
+        return pixels
+    x, y, width, height = region
+    opacity = alpha[y : y + height, x : x + width, None] / np.float32(np.iinfo(alpha.dtype).max)
+    return (255.5 - (255 - pixels) * opacity).astype(np.uint8)
+
+
+def render_small(development: Development, edit: Edit, t: float | None = None) -> np.ndarray:
+    size = fit_within(frame_of(edit, development.photo.size).size, SMALL_EDGE)
+    pixels = development.render(edit, size=size, draft=True, t=t)
+    return _on_white(pixels, development.alpha(edit, size), (0, 0, *size))
+
+
+def render_overview(development: Development, edit: Edit) -> Overview:
+    pixels = render_small(development, edit)
+    histogram = np.stack([np.bincount(pixels[..., channel].ravel(), minlength=256) for channel in range(3)])
+    resolved = development.resolve(edit)
+    return Overview(edit, pixels, histogram, resolved, development.stops(resolved.t or 0.0))
+
+
+def mark_clipping(pixels: np.ndarray) -> np.ndarray:
+    """Red where any channel is full, and blue where all are empty."""
+    brightest = np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
+    marked = pixels.copy()
+    marked[brightest == 255] = BLOWN
+    marked[brightest == 0] = BLOCKED
+    return marked

@@ -1,0 +1,1 @@
+"""The menus, and the bars around the photo."""

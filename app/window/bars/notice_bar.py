@@ -1,0 +1,45 @@
+"""Shows the current notice over the top of the photo, without moving it."""
+
+from PySide6.QtWidgets import QFrame
+
+from app.state.editing.notices import Notice, Notices
+from app.window.widgets import theme
+from app.window.widgets.controls import Label, button, clear, row
+
+ANSWER_TIPS = {
+    "Save mine": "Save the edit on screen. A saved edit that cannot be read is kept under another name.",
+    "Apply anyway": "It is the same photo: give it the saved edit",
+    "Apply all anyway": "Do that for every open photo whose file has changed since its edit was saved",
+    "Start afresh": "It is another photo: keep the saved edit under another name",
+    "Discard mine": "Go back to what is saved",
+    "Try now": "Try to save again",
+    "Add its file…": "Choose the file of this style or LUT",
+    "Dismiss": "Hide this notice",
+}
+
+
+class NoticeBar(QFrame):
+    def __init__(self, notices: Notices) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.setAccessibleName("Notice")
+        self._notices = notices
+        self._shown: Notice | None = None
+        self.text, sign, self._answers = Label(wrap=True), Label(), row()
+        sign.setPixmap(theme.icon("clipping", theme.ACCENT).pixmap(20))
+        layout = row(sign, self.text, self._answers, spacing=10, margins=(12, 8, 8, 8))
+        layout.setStretchFactor(self.text, 1)
+        self.setLayout(layout)
+        self.hide()
+        notices.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        if (notice := self._notices.current) == self._shown:
+            return
+        self._shown = notice
+        clear(self._answers)
+        if notice:
+            self.text.setText(notice.text)
+            for text, answer in notice.answers.items():
+                self._answers.addWidget(button(text, ANSWER_TIPS[text], answer))
+        self.setVisible(bool(notice))

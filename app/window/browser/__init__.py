@@ -1,0 +1,1 @@
+"""The filmstrip and the grid."""

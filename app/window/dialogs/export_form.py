@@ -1,0 +1,100 @@
+"""A control for each output option."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox
+
+from app.window.widgets.controls import STRETCH, Choice, Label, described, row
+from engine.export.options import FORMATS, IF_EXISTS, PROFILES, ExportOptions
+
+_IF_EXISTS = dict(
+    zip(IF_EXISTS, ("Add a number to the new one", "Skip the photo", "Replace that export"), strict=True)
+)
+_USUAL_EDGE = 2048
+
+
+class OptionsForm(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject, form: QFormLayout) -> None:
+        super().__init__(parent)
+        self.format = Choice(
+            "Format", "The kind of file", ((kind.label, name) for name, kind in FORMATS.items())
+        )
+        self.bits = Choice(
+            "Bit depth", "PNG and TIFF can hold 16 bits", ((f"{bits} bits", bits) for bits in (8, 16))
+        )
+        self.quality = _number("Quality", "Of JPEG, WebP and AVIF, from 1 to 100", 100)
+        self.shrink = described(
+            QCheckBox("Limit the long edge to"), "Limit the size", "Photos are never enlarged"
+        )
+        self.long_edge = _number("Long edge", "In pixels", 99_999)
+        self.profile = Choice(
+            "Colour profile", "sRGB suits screens and most labs", ((v, k) for k, v in PROFILES.items())
+        )
+        fields = "Made from {name}, {sequence}, {date} and {camera}. A / makes a subfolder."
+        self.name = described(QLineEdit(), "File name", fields)
+        earlier = "When this photo's earlier export is there. An original is never replaced."
+        self.if_exists = Choice("If already exported", earlier, ((v, k) for k, v in _IF_EXISTS.items()))
+        self.keep_location = described(
+            QCheckBox("Keep the location"), "Keep the location", "Keeps GPS and place names"
+        )
+        lens = "Straightens a RAW as the window does"
+        self.lens_correction = described(QCheckBox("Lens correction for RAWs"), "Lens correction", lens)
+
+        form.addRow("Format", row(self.format, self.bits, STRETCH, Label("Quality"), self.quality))
+        form.addRow("Size", row(self.shrink, self.long_edge, Label("pixels"), STRETCH))
+        form.addRow("Colour", self.profile)
+        form.addRow("", row(self.keep_location, 12, self.lens_correction, STRETCH))
+        form.addRow("If it exists", self.if_exists)
+        form.addRow("File name", self.name)
+        for signal in (
+            *(
+                choice.currentIndexChanged
+                for choice in (self.format, self.bits, self.profile, self.if_exists)
+            ),
+            *(box.toggled for box in (self.shrink, self.keep_location, self.lens_correction)),
+            *(self.quality.valueChanged, self.long_edge.valueChanged, self.name.textChanged),
+        ):
+            signal.connect(self._follow)
+
+    def options(self) -> ExportOptions:
+        """Raises `ValueError`."""
+        return ExportOptions(
+            format=self.format.currentData(),
+            bits=self.bits.currentData(),
+            quality=self.quality.value(),
+            long_edge=self.long_edge.value() if self.shrink.isChecked() else None,
+            profile=self.profile.currentData(),
+            name=self.name.text(),
+            if_exists=self.if_exists.currentData(),
+            keep_location=self.keep_location.isChecked(),
+            lens_correction=self.lens_correction.isChecked(),
+        )
+
+    def show_options(self, options: ExportOptions) -> None:
+        self.format.choose(options.format)
+        self.bits.choose(options.bits)
+        self.quality.setValue(options.quality)
+        self.shrink.setChecked(options.long_edge is not None)
+        self.long_edge.setValue(options.long_edge or _USUAL_EDGE)
+        self.profile.choose(options.profile)
+        self.name.setText(options.name)
+        self.if_exists.choose(options.if_exists)
+        self.keep_location.setChecked(options.keep_location)
+        self.lens_correction.setChecked(options.lens_correction)
+
+    def _follow(self) -> None:
+        lossless = FORMATS[self.format.currentData()].has_16_bits
+        if not lossless:
+            self.bits.choose(8)
+        self.bits.setEnabled(lossless)
+        self.quality.setEnabled(not lossless)
+        self.long_edge.setEnabled(self.shrink.isChecked())
+        self.changed.emit()
+
+
+def _number(name: str, tip: str, most: int) -> QSpinBox:
+    box = described(QSpinBox(minimum=1, maximum=most), name, tip)
+    box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+    box.setFixedWidth(64)
+    return box

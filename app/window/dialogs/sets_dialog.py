@@ -1,0 +1,130 @@
+"""Shows the brackets that were found in the shoot, for correction before they are fused."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
+
+from app.state.exporting.exporter import FusionOrder
+from app.state.exporting.grouping import Grouping
+from app.state.jobs.wording import camera_settings, photo_count, sentence
+from app.state.jobs.workers import Job, Lane
+from app.state.session import Session
+from app.state.shoot import reading
+from app.state.shoot.entry import Entry
+from app.window.dialogs.dialogs import Dialog
+from app.window.widgets.controls import STRETCH, Label, button, described, row, to_image
+
+ICON = QSize(54, 36)
+HINT = "To split or join sets, select frames and group them. Each set is saved beside its frames as a TIFF."
+
+
+class SetsDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "Fuse brackets")
+        shoot, self._session = session.shoot, session
+        chosen = shoot.selection if len(shoot.selected) > 1 else [e for e in shoot.entries if not e.rejected]
+        self.grouping = grouping = Grouping(session.workers, chosen)
+        self._entries: dict[QTreeWidgetItem, Entry] = {}
+        self._icons: dict[Entry, QIcon] = {}
+        self._thumbnails = Lane(session.workers, self._thumbnail_jobs, width=2)
+
+        self.heading = Label(f"Looking for brackets in {photo_count(len(chosen))}…", "heading", wrap=True)
+        self.tree = tree = described(QTreeWidget(), "Sets", "The frames of each set, and those left over")
+        tree.setHeaderLabels(["Frame", "Taken", "Exposure"])
+        tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        tree.setIconSize(ICON)
+        tree.setColumnWidth(0, 280)
+        self.group = button(
+            "Group", "Make one set of the selected frames", lambda: grouping.group(self._chosen())
+        )
+        self.leave = button(
+            "Leave out", "Do not fuse the selected frames", lambda: grouping.leave_out(self._chosen())
+        )
+        tools = row(self.group, self.leave, STRETCH)
+        self.confirm = self.lay_out(self.heading, tree, tools, Label(HINT, "muted", wrap=True), accept="Fuse")
+        self.resize(720, 560)
+
+        grouping.changed.connect(self._list)
+        tree.itemSelectionChanged.connect(self._check)
+        bar = tree.verticalScrollBar()
+        for signal in (bar.valueChanged, bar.rangeChanged, tree.expanded, tree.collapsed):
+            signal.connect(lambda *_: self._thumbnails.wake())
+        self.accepted.connect(self._start)
+        self.finished.connect(self._stop_listening)
+        self._check()
+
+    def _chosen(self) -> list[Entry]:
+        """A selected heading stands for its frames."""
+        return [
+            entry
+            for item, entry in self._entries.items()
+            if item.isSelected() or ((heading := item.parent()) and heading.isSelected())
+        ]
+
+    def _list(self) -> None:
+        grouping = self.grouping
+        self._entries = {}
+        self.tree.clear()
+        for number, frames in enumerate(grouping.sets, 1):
+            self._add(f"Set {number}: {len(frames)} frames", frames)
+        if left_over := grouping.left_over:
+            self._add(f"Left over: {photo_count(len(left_over))}", left_over)
+        found = f"{_sets(len(grouping.sets))}, and {photo_count(len(left_over))} left over"
+        self.heading.setText(sentence(grouping.failure) if grouping.failure else found)
+        self.tree.setFocus()
+        self._check()
+        self._thumbnails.wake()
+
+    def _add(self, title: str, entries: list[Entry]) -> None:
+        heading = QTreeWidgetItem(self.tree, [title])
+        for entry in entries:
+            facts, problem = entry.facts, self.grouping.problems.get(entry)
+            taken = f"{facts.taken:%H:%M:%S}" if facts and facts.taken else ""
+            settings = sentence(problem) if problem else "   ".join(camera_settings(facts) if facts else ())
+            item = QTreeWidgetItem(heading, [entry.name, taken, settings])
+            item.setSizeHint(0, QSize(0, ICON.height() + 4))
+            item.setIcon(0, self._icons.get(entry, QIcon()))
+            self._entries[item] = entry
+        heading.setExpanded(True)
+
+    def _check(self) -> None:
+        chosen, count = self._chosen(), len(self.grouping.sets)
+        self.group.setEnabled(self.grouping.can_group(chosen))
+        self.leave.setEnabled(not set(chosen).issubset(self.grouping.left_over))
+        self.confirm.setEnabled(bool(count))
+        self.confirm.setText(f"Fuse {_sets(count)}" if count else "Fuse")
+
+    def _thumbnail_jobs(self) -> Iterator[Job[Any]]:
+        """For the rows that can be seen."""
+        item = self.tree.itemAt(0, 0) if self._entries else None
+        while item and self.tree.visualItemRect(item).top() < self.tree.viewport().height():
+            if (entry := self._entries.get(item)) and entry not in self._icons:
+                work = partial(reading.read_thumbnail, entry.path, 2 * ICON.width())
+                yield Job(work, partial(self._show_icon, entry), partial(self._show_icon, entry), entry)
+            item = self.tree.itemBelow(item)
+
+    def _show_icon(self, entry: Entry, pixels: np.ndarray | str) -> None:
+        self._icons[entry] = icon = QIcon()
+        if isinstance(pixels, np.ndarray):
+            pixmap = QPixmap.fromImage(to_image(self._session.view.now.display.from_srgb(pixels)))
+            for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):  # a tint would misstate its exposure
+                icon.addPixmap(pixmap, mode)
+        for item in (item for item, shown in self._entries.items() if shown is entry):
+            item.setIcon(0, icon)
+
+    def _stop_listening(self) -> None:
+        """Its widgets are about to go, and a worker may still answer."""
+        self._entries = {}
+        self.grouping.close()
+
+    def _start(self) -> None:
+        self._session.exporter.start(FusionOrder(self.grouping.sets))
+
+
+def _sets(count: int) -> str:
+    return "1 set" if count == 1 else f"{count:,} sets"

@@ -1,0 +1,140 @@
+"""The column of settings beside the photo."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
+
+from app.state.editing.cropping import ASPECTS, FREE, ORIGINAL
+from app.state.jobs.events import on_any
+from app.state.jobs.wording import camera_settings, one_line
+from app.state.session import Session
+from app.window.actions import Actions
+from app.window.panel.exposure import ExposureControl
+from app.window.panel.histogram import Histogram
+from app.window.panel.look_rows import LutChoice, StyleChoice
+from app.window.panel.setting import Setting, SettingRow, row_label
+from app.window.widgets.controls import (
+    STRETCH,
+    Choice,
+    ElidedLabel,
+    Item,
+    Label,
+    action_button,
+    column,
+    holding,
+    plain_tip,
+    row,
+    tool_button,
+)
+from engine.adjust.edit import Edit
+
+SETTINGS = (
+    Setting("amount", "Amount", "How much of the automatic look is applied."),
+    Setting("lut_strength", "LUT strength", "How much of the LUT is applied.", caption="Strength"),
+    Setting("denoise", "Denoise", "How much noise is removed. Auto follows the photo and its exposure."),
+    Setting("fusion", "Fusion", "Opens shadows and deepens the sky, by fusing the photo's own bracket."),
+    Setting("warmth", "Warmth", "From blue to amber.", colours=("#4f78b8", "#808080", "#c49a48")),
+    Setting("tint", "Tint", "From green to magenta.", colours=("#54a060", "#808080", "#b060a8")),
+    Setting("saturation", "Saturation", "From grey to vivid."),
+    Setting("highlights", "Highlights", "Darkens or brightens the light parts."),
+    Setting("shadows", "Shadows", "Darkens or brightens the dark parts."),
+    Setting("contrast", "Contrast", "From flat to strong."),
+    Setting("straighten", "Straighten", "Turns the picture clockwise.", shown_as=1, decimals=1, unit="°"),
+    Setting("perspective", "Vertical", "Stands leaning buildings upright."),
+)
+BUTTONS = {"copy_chosen": "Copy…", "paste": "Paste", "reset": "Reset"}
+
+
+class Panel(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self.setFixedWidth(316)
+        self._session = session
+        self.histogram = Histogram()
+        self.camera, self.settings = ElidedLabel(role="muted"), ElidedLabel()
+        self.exposure = ExposureControl(session, actions["auto"])
+        self.rows = rows = {setting.field: SettingRow(session, setting) for setting in SETTINGS}
+        self.look, self.lut = StyleChoice(session), LutChoice(session)
+        aspects = ((name, name) for name in (FREE, ORIGINAL, *ASPECTS))
+        self.aspect = Choice("Aspect ratio", "The shape of the crop", aspects)
+        self.aspect.activated.connect(lambda: session.cropper.set_aspect(self.aspect.currentData()))
+
+        turns: list[Item] = [
+            tool_button(actions[name]) for name in ("crop", "swap", "rotate_left", "rotate_right")
+        ]
+        self._controls = holding(
+            column(
+                self.exposure,
+                _section(
+                    "Look",
+                    [],
+                    _labelled("Style", self.look, tool_button(actions["learn"])),
+                    rows["amount"],
+                    rows["denoise"],
+                    _labelled("LUT", self.lut, tool_button(actions["choose_lut"])),
+                    rows["lut_strength"],
+                ),
+                _section("Tone", [], rows["fusion"], rows["highlights"], rows["shadows"], rows["contrast"]),
+                _section(
+                    "Colour",
+                    [tool_button(actions["picker"])],
+                    rows["warmth"],
+                    rows["tint"],
+                    rows["saturation"],
+                ),
+                _section(
+                    "Frame", turns, _labelled("Aspect", self.aspect), rows["straighten"], rows["perspective"]
+                ),
+                STRETCH,
+                spacing=6,
+                margins=(14, 4, 12, 0),
+            )
+        )
+        self._scroller = scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setWidget(self._controls)
+        for label in (self.settings, self.camera):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        top = column(self.histogram, 3, self.settings, self.camera, spacing=1, margins=(14, 10, 14, 0))
+        buttons = [action_button(actions[name], text) for name, text in BUTTONS.items()]
+        bottom = row(*buttons, action_button(actions["export"], "Export…", "primary"), margins=(14, 4, 14, 8))
+        self.setLayout(column(top, scroller, bottom, spacing=2))
+
+        shoot = session.shoot
+        on_any(self._refresh, shoot.moved, shoot.updated, session.measures.changed, session.cropper.changed)
+        actions["crop"].toggled.connect(self._reveal_frame)
+        self._refresh()
+
+    def _reveal_frame(self, cropping: bool) -> None:
+        """On a short screen, the crop tool's sliders lie below the fold."""
+        if cropping:
+            self._scroller.ensureWidgetVisible(self.rows["perspective"], 0, 0)
+
+    def _refresh(self) -> None:
+        entry, overview = self._session.shoot.current, self._session.measures.overview
+        edit, suggested = (entry.edit, entry.suggested_t) if entry else (Edit(), None)
+        self._controls.setEnabled(bool(entry and not entry.failure))
+        self.exposure.show_edit(edit, suggested)
+        self.exposure.show_measures(suggested, overview.stops if overview else None)
+        for control in self.rows.values():
+            control.show_edit(edit, overview.resolved.denoise if overview else None)
+        self.rows["lut_strength"].setEnabled(bool(edit.lut))
+        self.aspect.choose(self._session.cropper.aspect)
+        self.histogram.show_counts(overview.histogram if overview else None)
+        facts = entry.facts if entry else None
+        self.settings.setText("    ".join(camera_settings(facts)) if facts else "")
+        equipment = [one_line(name) for name in (facts.camera, facts.lens) if name] if facts else []
+        self.camera.setText("  ·  ".join(equipment) or ("No camera details" if facts else ""))
+        self.camera.setToolTip(plain_tip("\n".join(equipment)))
+
+
+def _section(title: str, tools: list[Item], *rows: Item) -> QLayout:
+    heading = Label(title, "heading")
+    heading.setMinimumHeight(22)
+    return column(row(heading, STRETCH, *tools, spacing=2), *rows, spacing=0)
+
+
+def _labelled(text: str, control: QWidget, *tools: QWidget) -> QLayout:
+    margins = (0, 0, 0, 0) if tools else (0, 1, 2, 2)  # a tool button has room of its own around it
+    return row(row_label(text), 6, control, *tools, spacing=2, margins=margins)

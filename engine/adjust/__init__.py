@@ -1,0 +1,1 @@
+"""An edit, and the adjustments that it is made of."""

@@ -1,0 +1,1 @@
+"""The CPU: Halide kernels and ONNX Runtime."""

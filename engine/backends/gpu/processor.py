@@ -1,0 +1,98 @@
+"""A GPU, through torch. It runs on torch's CPU device too, which is how it is tested without one."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from torch.overrides import TorchFunctionMode
+
+from engine.backends.gpu.render import render_torch
+from engine.backends.processor import Interpolation
+from engine.core.areas import areas
+from engine.core.threads import in_turn, spans
+from engine.core.view import Size, View
+from engine.models.fmmef.fuser import Stencils
+from engine.models.fmmef.stencils import ArrayStencils
+from engine.models.network import Network, Weights
+from engine.models.passes import build
+from engine.render.plan import Plan
+
+_MODES = {"nearest": "nearest", "linear": "bilinear", "cubic": "bicubic"}
+_RANGES = {torch.uint8: (0, 255), torch.int16: (-32768, 32767), torch.int32: (0, 65535)}
+
+
+class OneThreadAtATime(TorchFunctionMode):
+    """Threads take turns call by call. A lock over a whole job would make a preview wait for an export."""
+
+    _turn = threading.RLock()
+
+    def __torch_function__(
+        self, function: Callable, _types: object, args: Sequence = (), kwargs: dict | None = None
+    ) -> Any:
+        with self._turn:
+            return function(*args, **kwargs or {})
+
+
+class Gpu:
+    is_last_resort = False
+    stencils: Stencils = ArrayStencils()
+    each = staticmethod(in_turn)
+
+    def __init__(self, device: torch.device) -> None:
+        self.device, self.tile_pixels = device, 2**23
+        names = {"mps": "GPU: Apple", "cpu": "CPU, through torch"}
+        self.name = names.get(device.type) or f"GPU: {torch.cuda.get_device_name(device)}"
+
+    def in_use(self) -> AbstractContextManager[object]:
+        """MPS crashes the program when two threads are inside it."""
+        return OneThreadAtATime() if self.device.type == "mps" else nullcontext()
+
+    def upload(self, values: np.ndarray) -> Tensor:
+        if values.dtype == np.uint16:  # which GPUs lack
+            return self.upload(values.view(np.int16)).int() & 0xFFFF
+        return torch.from_numpy(np.require(values, requirements=("C", "W"))).to(self.device)
+
+    def network(self, name: str, weights: Weights) -> Network:
+        module = build(name, weights).to(self.device)
+
+        @torch.no_grad()
+        def run(*inputs: np.ndarray | Tensor) -> list[Tensor]:
+            tensors = (
+                one if isinstance(one, Tensor) else self.upload(np.asarray(one, np.float32)) for one in inputs
+            )
+            return list(module(*tensors))
+
+        return run
+
+    def shrink(self, plane: Tensor, size: Size, widen: bool = False) -> Tensor:
+        shrunk = plane.new_empty((size[1], size[0], plane.shape[2]), dtype=torch.int32 if widen else None)
+        (tops, down), (lefts, across) = (
+            map(self.upload, areas(*sides)) for sides in zip(plane.shape[:2], size[::-1], strict=True)
+        )
+        for rows in spans(size[1], max(self.tile_pixels // plane.shape[1], 1)):
+            lines: Any = sum(plane[tops[rows] + n] * down[rows, n, None, None] for n in range(down.shape[1]))
+            means: Any = sum(lines[:, lefts + n] * across[:, n, None] for n in range(across.shape[1]))
+            shrunk[rows] = (means * (257 if widen else 1)).round()
+        return shrunk
+
+    def warp(self, plane: Tensor, to_plane: np.ndarray, size: Size, interpolation: Interpolation) -> Tensor:
+        height, width, channels = plane.shape
+        to_grid = np.array([[2 / width, 0, -1], [0, 2 / height, -1], [0, 0, 1]]) @ to_plane
+        x, y = (torch.arange(side, device=self.device) + 0.5 for side in size)
+        source, warped = plane.permute(2, 0, 1)[None].float(), plane.new_empty((size[1], size[0], channels))
+        for rows in spans(size[1], max(self.tile_pixels // size[0], 1)):
+            across, down, depth = (a * x + b * y[rows, None] + c for a, b, c in to_grid.tolist())
+            grid = torch.stack([across / depth, down / depth], 2)[None]
+            taken = F.grid_sample(source, grid, _MODES[interpolation], "border", align_corners=False)[
+                0
+            ].permute(1, 2, 0)
+            warped[rows] = taken if plane.is_floating_point() else taken.round().clamp(*_RANGES[plane.dtype])
+        return warped
+
+    def render(self, pixels: Tensor, noise: Tensor | None, plan: Plan, view: View) -> np.ndarray:
+        return render_torch(pixels, noise, plan, view, self.tile_pixels)

@@ -1,0 +1,1 @@
+"""What everything else builds on: colour, geometry, picture types and errors."""

@@ -1,0 +1,1 @@
+"""The way in: open a photo, analyse it, resolve auto, and render."""

@@ -1,0 +1,62 @@
+"""Where a photo is flat, as a clear sky or a wall is. A map that varies there shows as a halo or a blob."""
+
+import numpy as np
+
+from engine.core.arrays import lerp, pooled, stretched
+from engine.core.guided import blur
+from engine.models.fmmef.flatness import flatness_of
+from engine.models.sketch import Sketch
+from engine.models.small_copies import GRID, SMALL, guide_for, luma, to_grid
+from engine.render.plan import OFFSETS, SLOPES
+
+_FLAT_STEP = 2 / 255  # between pixels of the small copy
+_REACH = 15  # the side of the square around each flat place that counts as flat too
+_FADE = 8.0  # pixels beyond that, or a small island of texture would keep its own maps and be a blob
+_NODES = 16  # along each side of the grid that maps are evened on
+_TIE = 1e4  # between flat neighbours; its root is how many nodes a mean reaches over
+_ABSENT = 1e-3  # the weight of a place that has none of a tone
+_ONE_TONE = 0.02**2  # a variance of the guide that says nothing of a slope
+
+
+class FlatAreas:
+    """Gives each connected flat area the mean of a map, and leaves the map as it is elsewhere."""
+
+    def __init__(self, sketch: Sketch) -> None:
+        flatness = flatness_of(np.hypot(*np.gradient(luma(sketch.shown)[0, 0])), 7, _FLAT_STEP, _REACH)
+        flatness = np.maximum(flatness, blur(flatness, _FADE))
+        self._flatness = to_grid(flatness)
+        self._guide = guide_for(to_grid(sketch.working), sketch.pivot)[0]
+        line, each = np.diff(np.eye(_NODES), axis=0), np.eye(_NODES)
+        neighbours = np.concatenate([np.kron(line, each), np.kron(each, line)])
+        ties = _TIE ** (abs(neighbours) @ pooled(flatness, SMALL // _NODES).ravel() / 2) - 1
+        self._means = np.linalg.inv(np.eye(_NODES**2) + neighbours.T * ties @ neighbours).astype(np.float32)
+        self._latest = np.empty(0), np.empty(0)  # most sliders leave the fits as they are
+
+    def evened(self, maps: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """(C, GRID, GRID). Each map counts where it has weight."""
+        weights = weights + _ABSENT
+        return self._laid_over(maps, self._mean(weights * maps) / self._mean(weights))
+
+    def evened_fits(self, maps: np.ndarray) -> np.ndarray:
+        """A plan's maps, fitted again over each area, so that both sides of an edge keep their means."""
+        latest = self._latest
+        if not np.array_equal(latest[0], maps):
+            latest = self._latest = maps.copy(), self._laid_over(maps, self._fitted_again(maps))
+        return latest[1]
+
+    def _fitted_again(self, maps: np.ndarray) -> np.ndarray:
+        guide, values = self._guide, maps[SLOPES] * self._guide + maps[OFFSETS]
+        level, mean = self._mean(guide), self._mean(values)
+        covariance = self._mean(guide * values + _ONE_TONE * maps[SLOPES]) - level * mean
+        slope = covariance / (self._mean(guide**2) - level**2 + _ONE_TONE)
+        nodes = np.zeros((len(maps), _NODES, _NODES), np.float32)
+        nodes[0] = 1  # where nothing has texture, the illumination is the pixel itself
+        nodes[SLOPES], nodes[OFFSETS] = slope, mean - slope * level
+        return nodes
+
+    def _mean(self, maps: np.ndarray) -> np.ndarray:
+        nodes = pooled(maps, GRID // _NODES)
+        return (nodes.reshape(len(maps), -1) @ self._means).reshape(nodes.shape)
+
+    def _laid_over(self, maps: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+        return lerp(maps, stretched(nodes, GRID, GRID), self._flatness)

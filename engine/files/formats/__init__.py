@@ -1,0 +1,1 @@
+"""Decoding JPEG, PNG, TIFF, WebP, AVIF and HEIC."""

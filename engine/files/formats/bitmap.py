@@ -1,0 +1,81 @@
+"""Decoding the formats that libvips reads."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyvips
+
+from engine.core.photo import Photo
+from engine.files.changes import Version
+from engine.files.formats.raster import Model, Raster, exif_encoding, to_photo
+from engine.files.formats.vips import to_array
+from engine.files.metadata.tags import Tags, number
+
+
+class Bitmap:
+    """Made from the header alone. An animation or a file of several pages is its first picture."""
+
+    loader: str
+    bytes_per_pixel = 12
+
+    def __init__(self, path: Path, tags: Tags) -> None:
+        self.path, self.tags, self._version = path, tags, Version(path)
+        self.size = self.measure()
+
+    def measure(self) -> tuple[int, int]:
+        header = self.load()
+        if header.format != "uchar" or header.bands > 3:
+            self.bytes_per_pixel = 20 if header.format in ("uchar", "ushort") else 36
+        return header.width, header.height
+
+    def decode(self, *, lens_correction: bool = True) -> Photo:
+        return self._photo(None)
+
+    def draft(self, long_edge: int) -> Photo:
+        return self._photo(long_edge)
+
+    def _photo(self, long_edge: int | None) -> Photo:
+        with self._version.unchanged():
+            return to_photo(self.raster(long_edge))
+
+    def raster(self, long_edge: int | None) -> Raster:
+        """No smaller than `long_edge`, where the format can save work by shrinking."""
+        image = self.load()
+        return self.describe(image, to_array(image))
+
+    def load(self, fail_on: str = "error", **options: Any) -> pyvips.Image:
+        return getattr(pyvips.Image, self.loader)(
+            self.source(), access="sequential", fail_on=fail_on, **options
+        )
+
+    def source(self) -> pyvips.Source:
+        """It takes the name as it is, where a plain load reads `[1]` as options."""
+        return pyvips.Source.new_from_file(os.fsencode(self.path))
+
+    def describe(self, image: pyvips.Image, samples: np.ndarray) -> Raster:
+        model: Model = "cmyk" if image.interpretation == "cmyk" else "grey" if image.bands < 3 else "rgb"
+        orientation = number(self.tags.image_tag("Orientation")) or field(image, "orientation", 1)
+        profile = field(image, "icc-profile-data", b"")
+        return Raster(samples, model, profile, exif_encoding(self.tags), int(orientation))
+
+
+class InMemory(Bitmap):
+    """Given a file, these loaders map it, which kills the process if another program then shortens it."""
+
+    @cached_property
+    def _content(self) -> bytes:
+        return self.path.read_bytes()
+
+    def source(self) -> pyvips.Source:
+        return pyvips.Source.new_from_memory(self._content)
+
+
+class Webp(InMemory):
+    loader = "webpload_source"
+
+
+def field(image: pyvips.Image, name: str, default: Any) -> Any:
+    return image.get(name) if image.get_typeof(name) else default

@@ -1,0 +1,147 @@
+"""Correcting a RAW's distortion and vignetting from lensfun's database."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import cv2
+import lensfunpy
+import numpy as np
+
+from engine.core.turning import Frame
+from engine.files.metadata.facts import facts_of, lens_names
+from engine.files.metadata.tags import Tags, number
+from engine.files.raw.warp import SMALLEST_SIDE, grid_rows, warp
+
+_GAIN_EDGE = 256
+_LARGEST_SIDE = 32766  # of what OpenCV can remap
+_LINEAR_RAW = "34892"
+_ALREADY_CORRECTED = (
+    "IsMergedPanorama",
+    "DistortionCorrectionAlreadyApplied",
+    "VignetteCorrectionAlreadyApplied",
+)
+
+
+@dataclass(frozen=True)
+class Lens:
+    """A lens that lensfun knows, as it was set for one photo."""
+
+    entry: Any
+    crop: float
+    focal_length: float
+    f_number: float | None
+
+    def correct(self, pixels: np.ndarray, frame: Frame, *, vignetting: bool = True) -> np.ndarray:
+        """The frame of these linear pixels, which show the whole sensor."""
+        (height, width), (rows, columns) = pixels.shape[:2], frame
+        if min(height, width) < SMALLEST_SIDE or max(height, width) > _LARGEST_SIDE:
+            return np.ascontiguousarray(pixels[frame])
+        places, falloff = (
+            self._places(width, height, frame),
+            self._falloff(width, height) if vignetting else None,
+        )
+        if places is None and falloff is None:
+            return np.ascontiguousarray(pixels[frame])
+        if places is None:
+            grid = np.meshgrid(np.arange(width)[columns], grid_rows(rows))
+            places = np.dstack(grid).astype(np.float32)
+        across, down = cv2.split(places)
+        gains = np.ones_like(across)
+        if falloff is not None:
+            in_map = (
+                (across + 0.5) * (falloff.shape[1] / width) - 0.5,
+                (down + 0.5) * (len(falloff) / height) - 0.5,
+            )
+            cv2.remap(falloff, *in_map, cv2.INTER_LINEAR, gains, cv2.BORDER_REPLICATE)
+        return warp(pixels, across, down, gains, rows.stop - rows.start)
+
+    def _places(self, width: int, height: int, frame: Frame) -> np.ndarray | None:
+        """Where the pixels of the grid's rows come from: lensfun is slow, and distortion is smooth."""
+        rows, columns = frame
+        model = self._model(width, height, lensfunpy.ModifyFlags.DISTORTION | lensfunpy.ModifyFlags.SCALE)
+        lines = [
+            model.apply_geometry_distortion(columns.start, row, columns.stop - columns.start, 1)
+            for row in grid_rows(rows)
+        ]
+        return None if lines[0] is None else np.concatenate(lines)
+
+    def _falloff(self, width: int, height: int) -> np.ndarray | None:
+        """A small map of the gain that undoes the vignetting."""
+        rows, columns = (max(2, round(_GAIN_EDGE * side / max(width, height))) for side in (height, width))
+        gain = np.ones((rows, columns, 3), np.float32)
+        model = self._model(columns, rows, lensfunpy.ModifyFlags.VIGNETTING)
+        return gain[..., 1].copy() if self.f_number and model.apply_color_modification(gain) else None
+
+    def _model(self, width: int, height: int, flags: int) -> Any:
+        model = lensfunpy.Modifier(self.entry, self.crop, width, height)
+        # The lens's own projection is kept: a fisheye stays a fisheye.
+        model.initialize(
+            self.focal_length,
+            self.f_number or 8,
+            targeom=self.entry.type,
+            pixel_format=np.float32,
+            flags=flags,
+        )
+        return model
+
+
+def lens_of(tags: Tags) -> Lens | None:
+    """None where it is not known, or the picture is corrected already."""
+    facts = facts_of(tags)
+    if not facts.focal_length or not facts.camera or _is_corrected(tags):
+        return None
+    cameras = _database().find_cameras(tags.image_tag("Make"), tags.image_tag("Model"))
+    entry = find_lens(cameras[0], lens_names(tags), facts.focal_length) if cameras else None
+    if entry is None:
+        return None
+    crop = cameras[0].crop_factor
+    stated_crop = (number(tags.photo_tag("FocalLengthIn35mmFilm")) or 0) / facts.focal_length
+    if 1.15 < stated_crop / crop < 2.2:  # a full-frame camera in its APS-C mode
+        crop = stated_crop
+    return Lens(entry, crop, facts.focal_length, facts.f_number)
+
+
+def find_lens(camera: Any, names: list[str], focal_length: float) -> Any | None:
+    """lensfun's search is loose, and another lens's correction is worse than none, so a doubt gives None."""
+
+    def reaching(lenses: list[Any]) -> list[Any]:
+        return [lens for lens in lenses if 0.97 * lens.min_focal <= focal_length <= 1.03 * lens.max_focal]
+
+    if camera.mount[:1].islower():  # lensfun's sign for a fixed lens; its other entries are converters
+        lenses = reaching(_database().find_lenses(camera))
+        return next((lens for lens in lenses if not re.search(r"\bwith\b|converter|macro", lens.model)), None)
+    for name in names:
+        if not re.search(r"[a-z]{2}", re.sub(r"mm|f/", "", name.lower())) or " or " in name:
+            continue
+        lenses = reaching(_database().find_lenses(camera, None, name))
+        matches = [lens for lens in lenses if _identity(lens.model) == _identity(name)]
+        if matches:
+            return matches[0]
+    return None
+
+
+def _identity(name: str) -> tuple[set[float], set[str]]:
+    """What tells one lens of a family from the next: its numbers, and its generation."""
+    numbers = {float(text) for text in re.findall(r"\d+(?:\.\d+)?", name.replace("1:", "f/"))}
+    return numbers, set(re.findall(r"\b(?:II|III|IV)\b", name))
+
+
+@cache
+def _database() -> Any:
+    return lensfunpy.Database(load_common=False)  # the system's may be in a format that this build refuses
+
+
+def _is_corrected(tags: Tags) -> bool:
+    """Phones and denoisers write demosaiced DNGs that are corrected already. Adobe's say when they are."""
+    if any(tags.xmp_text(f"Xmp.aux.{name}") == "True" for name in _ALREADY_CORRECTED):
+        return True
+    linear = any(
+        key.endswith(".PhotometricInterpretation")
+        and value == _LINEAR_RAW
+        and tags.exif.get(key.replace("PhotometricInterpretation", "NewSubfileType"), "0") == "0"
+        and tags.exif.get(key.replace("PhotometricInterpretation", "SamplesPerPixel")) == "3"
+        for key, value in tags.exif.items()
+    )
+    return linear and bool(tags.image_tag("DNGVersion")) and "Adobe" not in tags.image_tag("Software")

@@ -1,0 +1,1 @@
+"""What users store: edits, styles, LUTs and preferences."""

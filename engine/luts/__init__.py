@@ -1,1 +1,0 @@
-"""Exchanging looks with other programs, as .cube files."""

@@ -1,0 +1,1 @@
+"""The networks and methods, and what is decided with them."""

@@ -1,0 +1,1 @@
+"""FMMEF, which fuses exposures."""

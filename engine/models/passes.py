@@ -1,0 +1,74 @@
+"""Each pass of the networks that a photo needs, as one torch module that returns a tuple."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from engine.models.flowlut.bank import Bank
+from engine.models.flowlut.flow import Flow
+from engine.models.flowlut.generator import Generator
+from engine.models.illumflow.crfi import CRFI
+from engine.models.illumflow.crfr import CRFR
+from engine.models.illumflow.tdn import TDN
+from engine.models.small_copies import to_grid
+
+
+class Light(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.tdn, self.crfi = TDN(), CRFI()
+
+    def forward(self, small: Tensor) -> tuple[Tensor, ...]:
+        """The illumination, its way to t = 1, and the cast."""
+        illumination = self.tdn(to_grid(small))
+        condition = self.crfi.condition(small, illumination)
+        return illumination, self.crfi.integrate(condition), self.crfi.cast(condition)[0]
+
+
+class Blend(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.bank, self.generator = Bank(), Generator()
+
+    def forward(self, small: Tensor) -> tuple[Tensor, ...]:
+        """The weights of the eight tables, and what their learnt parts add up to: (blue, green, red, 3)."""
+        weights = self.generator(small)
+        return weights[0], self.bank.learnt(weights)[0].permute(1, 2, 3, 0)
+
+
+class Refine(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.flow = Flow()
+
+    def forward(self, before: Tensor, looked_up: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.flow(before, looked_up))
+
+
+class Denoise(nn.Module):
+    def __init__(self, quick: bool) -> None:
+        super().__init__()
+        self.crfr = CRFR(quick)
+
+    def forward(self, pictures: Tensor, in_colour: Tensor) -> tuple[Tensor, ...]:
+        noise = self.crfr.noise(pictures)
+        noise = sum(noise.split(1, 1)) * ((1 - in_colour) / 3) + noise * in_colour
+        return (noise.minimum(pictures.relu()),)  # a pixel left below black would darken as t rises
+
+
+MODULES: dict[str, Callable[[], nn.Module]] = {
+    "light": Light,
+    "blend": Blend,
+    "refine": Refine,
+    "denoise": partial(Denoise, quick=False),
+    "denoise-quick": partial(Denoise, quick=True),
+}
+
+
+def build(name: str, weights: Mapping[str, np.ndarray]) -> nn.Module:
+    module = MODULES[name]()
+    module.load_state_dict({key: torch.tensor(value) for key, value in weights.items()})
+    return module.eval().requires_grad_(False)

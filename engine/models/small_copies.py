@@ -1,0 +1,39 @@
+"""The fixed-size copies of a photo that the networks see, and their statistics."""
+
+import numpy as np
+
+from engine.core.arrays import Array, library_of, pooled
+from engine.core.guided import smoothstep
+from engine.models.illumflow.light import guide_of
+
+SMALL = 96  # side of the small copy, whatever the photo's shape
+GRID = 48  # side of what the convolutions see, and of the maps that they make
+LUMA = (0.2126, 0.7152, 0.0722)
+
+
+def to_grid(small: Array) -> Array:
+    return pooled(small, SMALL // GRID)
+
+
+def brightest(picture: Array) -> Array:
+    """The largest channel: (B, 3, H, W) to (B, 1, H, W)."""
+    return library_of(picture).amax(picture, axis=1, keepdims=True)
+
+
+def luma(picture: Array) -> Array:
+    return sum(share * picture[..., c : c + 1, :, :] for c, share in enumerate(LUMA))
+
+
+def pivot_of(small: Array) -> Array:
+    """The tone that the guide centres on, (B, 1, 1, 1)."""
+    return brightest(small).clip(0).mean(axis=(2, 3), keepdims=True) + 0.01
+
+
+def guide_for(picture: Array, pivot: Array) -> Array:
+    return guide_of(brightest(picture).clip(0), pivot)
+
+
+def colourfulness(small: np.ndarray) -> float:
+    """0 for black and white, which no network may tint, and 1 for any colour photo, however dark."""
+    tint = np.quantile(abs(small - luma(small)).max(1), 0.995)
+    return float(smoothstep(tint / pivot_of(small).item(), 0.01, 0.035))

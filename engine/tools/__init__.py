@@ -1,0 +1,1 @@
+"""Matching, watching, learning a style, and baking a LUT."""

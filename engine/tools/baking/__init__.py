@@ -1,0 +1,1 @@
+"""A photo's look as a .cube file."""

@@ -1,8 +1,0 @@
-import pytest
-
-from engine.saved.places import edits_folder
-
-
-@pytest.fixture
-def data_folder():
-    return edits_folder().parent
