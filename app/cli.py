@@ -10,11 +10,13 @@ from importlib import import_module
 from importlib.metadata import version
 
 from app.commands.options import UsageError
+from app.log import logging_to_file
 from engine.core.errors import DeviceError
 
 COMMANDS = ("export", "bracket", "fuse", "lut", "match", "learn", "train", "evaluate")
 
 
+@logging_to_file()
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     name = words.pop(0) if words and words[0] in COMMANDS else None

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-import traceback
 from typing import TYPE_CHECKING
 
+from app.log import log_error
 from engine.core.errors import reason
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def describe_error(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "there is not enough memory"
     if not type(error).__module__.startswith(("engine.", "app.")):
-        traceback.print_exception(error)
+        log_error(error)
     return str(error).strip().partition("\n")[0] or type(error).__name__
 
 

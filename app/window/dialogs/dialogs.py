@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QTextCursor
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -18,8 +18,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from app.log import log_path
 from app.state.editing.editor import SETTING_GROUPS, USUAL_GROUPS
-from app.state.jobs.wording import in_sentence
+from app.state.jobs.wording import describe_error, in_sentence, one_line
 from app.state.session import Session
 from app.window.widgets.controls import STRETCH, Item, Label, button, column, described, row
 
@@ -95,6 +96,20 @@ def show_lines(parent: QWidget, title: str, summary: str, lines: Sequence[str]) 
     dialog.lay_out(Label(summary, "heading", wrap=True), *boxes, accept="Close", reject="").setFocus()
     dialog.resize(560, 300 if lines else 0)
     dialog.open()
+
+
+def open_log(parent: QWidget) -> None:
+    try:
+        lines = log_path().read_text("utf-8", "replace").splitlines()
+    except FileNotFoundError:
+        lines = ["Nothing has been logged."]
+    except OSError as error:
+        lines = [f"The log cannot be read: {describe_error(error)}."]
+    dialog, box = Dialog(parent, "Log"), line_list("Log", "Warnings and errors, with the latest last", lines)
+    dialog.lay_out(Label(one_line(str(log_path())), "muted", wrap=True), box, accept="Close", reject="")
+    dialog.resize(820, 520)
+    dialog.open()
+    box.moveCursor(QTextCursor.MoveOperation.End)
 
 
 def show_keys(window: QMainWindow) -> None:
