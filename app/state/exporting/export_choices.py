@@ -7,14 +7,16 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from platformdirs import user_pictures_path
 
 from app.state.jobs.wording import one_line, photo_count
 from app.state.shoot.entry import Entry
-from app.state.shoot.preferences import Preferences, Remembered
+from app.state.shoot.preferences import Preferences
 from app.state.shoot.shoot import NO_FILTER, Shoot
 from engine.export.options import ExportOptions
 from engine.fusion.stops import BracketOptions
+from engine.library.preferences import WindowSettings
 
 BUILT_IN_PRESETS = {
     "Full-size JPEG": ExportOptions(),
@@ -67,7 +69,7 @@ def presets(preferences: Preferences) -> dict[str, ExportOptions]:
 def set_preset(preferences: Preferences, name: str, options: ExportOptions | None) -> None:
     """`None` deletes it."""
 
-    def change(old: Remembered) -> Remembered:
+    def change(old: WindowSettings) -> WindowSettings:
         others = {other: stored for other, stored in old.export_presets.items() if other != name}
         return replace(old, export_presets=others | ({name: asdict(options)} if options else {}))
 
@@ -100,6 +102,6 @@ def first_names(
 
 
 def _options(stored: dict[str, Any]) -> ExportOptions | None:
-    with suppress(ValueError, TypeError, AttributeError):
-        return ExportOptions(**stored)
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(stored, ExportOptions)
     return None

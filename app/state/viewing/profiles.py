@@ -5,9 +5,10 @@ from pathlib import Path
 
 from app.state.jobs.events import Event
 from app.state.jobs.workers import Job, Workers
-from app.state.shoot.preferences import SYSTEM_PROFILE, Preferences
+from app.state.shoot.preferences import Preferences
 from app.state.viewing.display import Display, display_for, standard_profile, system_profile
 from app.state.viewing.view import View
+from engine.library.preferences import SYSTEM_PROFILE
 
 STANDARD_PROFILES = ("srgb", "p3", "adobe")
 _LARGEST_FILE = 1 << 26

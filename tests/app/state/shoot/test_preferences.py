@@ -7,9 +7,9 @@ import pytest
 
 from app.state.exporting import export_choices
 from app.state.jobs.workers import Workers
-from app.state.shoot import preferences
 from app.state.shoot.preferences import Preferences
 from engine.export.options import ExportOptions
+from engine.library import preferences
 
 
 @pytest.fixture
@@ -75,3 +75,17 @@ def test_a_later_releases_preferences_are_passed_on(workers, tmp_path):
     Preferences(workers).set(show_arrivals=True)
     finish(workers)
     assert json.loads(path.read_text())["grid_size"] == 3 and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    "bad", [{"quality": "high"}, {"bits": 16}, {"format": 7}, {"name": "{nonsense}"}, {"keep_location": "no"}]
+)
+def test_a_preset_that_cannot_be_used_is_kept_but_not_offered(workers, tmp_path, bad):
+    stored = {"export_presets": {"Bad": bad, **GALLERY}, "export_options": bad}
+    (tmp_path / "window.json").write_text(json.dumps(stored))
+    (window := Preferences(workers)).set(show_arrivals=True)
+    finish(workers)
+    offered = export_choices.presets(window)
+    assert "Bad" not in offered and offered["Gallery"] == ExportOptions(quality=88)
+    assert export_choices.last_options(window) == ExportOptions()
+    assert json.loads((tmp_path / "window.json").read_text())["export_presets"]["Bad"] == bad
