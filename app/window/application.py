@@ -47,7 +47,7 @@ def run_window(paths: Sequence[Path], device: str) -> int:
     prepare(application)
     window = open_window(paths, device)
     for number in stop_signals():
-        signal.signal(number, lambda *_: window.session.workers.loop.post(window.quitting.leave))
+        signal.signal(number, lambda *_: window.session.workers.loop.post(window.quit_guard.leave))
     heartbeat = QTimer(window, interval=250)
     heartbeat.timeout.connect(lambda: None)  # Python sees a signal only while it runs
     heartbeat.start()

@@ -13,7 +13,7 @@ from app.state.session import Session
 from app.window.actions import make_actions
 from app.window.bars.menus import add_menus, add_photo_menu
 from app.window.bars.notice_bar import NoticeBar
-from app.window.bars.status import Status
+from app.window.bars.status import StatusBar
 from app.window.bars.toolbar import Toolbar
 from app.window.browser.bracket_strip import BracketStrip
 from app.window.browser.browser import Filmstrip, Grid
@@ -21,7 +21,7 @@ from app.window.canvas.canvas import Canvas
 from app.window.canvas.inside import InsideView
 from app.window.dialogs import look_files
 from app.window.dialogs.learnt_dialog import LearntDialog, show_failure
-from app.window.dialogs.quitting import Quitting
+from app.window.dialogs.quitting import QuitGuard
 from app.window.panel.panel import Panel
 from app.window.welcome import Welcome
 from app.window.widgets.controls import column, holding, row
@@ -34,7 +34,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.session = session = Session(QtLoop(self), device)
         self.commands = commands = make_actions(self, session)
-        self.quitting = Quitting(self, session)
+        self.quit_guard = QuitGuard(self, session)
         add_menus(self, session, commands)
 
         self.welcome, self.canvas, self.grid = Welcome(session, commands), Canvas(session), Grid(session)
@@ -43,12 +43,8 @@ class MainWindow(QMainWindow):
         for page in (self.welcome, *self._pages.values()):
             self.stage.addWidget(page)
         self.notice, self.toolbar = NoticeBar(session.notices), Toolbar(session, commands)
-        self.filmstrip, self.panel, self.status = (
-            Filmstrip(session),
-            Panel(session, commands),
-            Status(session),
-        )
-        self.bracket = BracketStrip(session, commands)
+        self.filmstrip, self.panel = Filmstrip(session), Panel(session, commands)
+        self.status, self.bracket = StatusBar(session), BracketStrip(session, commands)
         for browser in (self.filmstrip, self.grid):
             add_photo_menu(browser, commands)
         layers = QGridLayout()
@@ -95,7 +91,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if focused := self.focusWidget():
             focused.clearFocus()  # takes a value that was still being typed
-        event.setAccepted(self.quitting.may_close())
+        event.setAccepted(self.quit_guard.may_close())
 
     def _refresh(self) -> None:
         shoot, page = self.session.shoot, self.session.view.now.page

@@ -24,21 +24,10 @@ class Welcome(QFrame):
         promise = Label("Each one is enhanced as it opens. Your originals are never changed.", "muted")
         for label in (mark, self.title, promise):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        opening = (
-            action_button(actions["open_folder"], "Open folder…", "primary"),
-            action_button(actions["open_photos"], "Open photos…"),
-        )
+        folder = action_button(actions["open_folder"], "Open folder…", "primary")
+        buttons = row(STRETCH, folder, action_button(actions["open_photos"], "Open photos…"), STRETCH)
         self._recent = column(spacing=0)
-        body = column(
-            mark,
-            8,
-            self.title,
-            promise,
-            14,
-            row(STRETCH, *opening, STRETCH),
-            self._recent,
-            margins=(70, 48, 70, 48),
-        )
+        body = column(mark, 8, self.title, promise, 14, buttons, self._recent, margins=(70, 48, 70, 48))
         self.setLayout(column(STRETCH, row(STRETCH, holding(body, "dropzone"), STRETCH), STRETCH))
         on_any(self._refresh, session.preferences.changed, session.catalogue.changed)
         self._refresh()

@@ -32,12 +32,9 @@ class Cropper:
     @property
     def aspect(self) -> str:
         """The chosen one, unless an undo or another photo has brought a crop of another shape."""
-        ratio = (
-            cropping.ratio_for(self._chosen, self.crop, self._whole) if self._developments.current else None
-        )
-        return (
-            self._chosen if ratio and abs(ratio / cropping.ratio_of(self.crop) - 1) < 0.004 else cropping.FREE
-        )
+        ratio = cropping.ratio_for(self._chosen, self.crop, self._whole)
+        fits = ratio and abs(ratio / cropping.ratio_of(self.crop) - 1) < 0.004
+        return self._chosen if fits and self._developments.current else cropping.FREE
 
     def set_aspect(self, aspect: str) -> None:
         self._chosen = aspect

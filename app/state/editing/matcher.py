@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from app.state.editing.editor import Editor
 from app.state.jobs.events import Event
 from app.state.jobs.tasks import Task, Tell
-from app.state.jobs.wording import describe_error, one_line, photo_count
-from app.state.jobs.workers import Workers
+from app.state.jobs.wording import one_line, photo_count
+from app.state.jobs.workers import Workers, result_or_error
 from app.state.shoot import reading
 from app.state.shoot.entry import Changes, Entry
 from app.state.shoot.shoot import Shoot
@@ -100,8 +100,6 @@ def _match_all(
     results: list[Match | str] = []
     while frames and not cancel.is_set():
         tell(f"Matching {len(results) + 1:,} of {total:,}", len(results) / total)
-        try:
-            results.append(reference.match(*opened(*frames.pop(0))))  # popped, so that its pixels can go
-        except Exception as error:
-            results.append(describe_error(error))
+        # Popped, so that its pixels can go.
+        results.append(result_or_error(lambda: reference.match(*opened(*frames.pop(0)))))
     return results

@@ -50,9 +50,8 @@ def scopes_of(shoot: Shoot) -> dict[str, Scope]:
     if len(shoot.selected) > 1:
         scopes["selection"] = Scope("The selection", shoot.selection)
     if shoot.shown and shoot.filter != NO_FILTER:
-        scopes["filter"] = Scope(
-            f"The filter: {shoot.filter.lower()}", shoot.shown, shoot.filter != "Rejected"
-        )
+        title = f"The filter: {shoot.filter.lower()}"
+        scopes["filter"] = Scope(title, shoot.shown, leave_out_rejects=shoot.filter != "Rejected")
     return scopes | {"folder": Scope("The whole folder", shoot.entries, leave_out_rejects=True)}
 
 

@@ -1,9 +1,10 @@
-"""Runs one export in the background."""
+"""Runs one export, or one batch of fusions, in the background."""
 
 from __future__ import annotations
 
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,14 +12,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.state.exporting.fusing import fuse_beside
+from app.state.exporting.export_choices import writable_folder
 from app.state.jobs.events import Event
 from app.state.jobs.wording import one_line, sentence
 from app.state.jobs.workers import Job, Workers
 from app.state.shoot import reading
 from app.state.shoot.entry import Entry
 from app.state.viewing.engine_loader import EngineLoader
-from engine.adjust.edit import Edit
+from engine.adjust.edit import NEUTRAL, Edit
 from engine.core.errors import PhotoError
 from engine.export.options import ExportOptions
 from engine.fusion.stops import BracketOptions
@@ -27,6 +28,10 @@ if TYPE_CHECKING:
     from engine.develop.developer import Developer
     from engine.export.batch import Outcome
     from engine.files.scan import Source
+
+# A fusion stands in for its frames, so it keeps their location. An export from it drops that by default.
+FUSION_OPTIONS = ExportOptions(format="tiff", bits=16, keep_location=True)
+NO_LOOK = replace(NEUTRAL, denoise=None)  # noise must go before fusing, or it is taken for detail
 
 
 @dataclass(frozen=True)
@@ -64,8 +69,8 @@ class Report:
     fusions: dict[Path, Path] = field(default_factory=dict)  # new photos of the shoot, by their first frames
 
 
-Count = Callable[[int, int], None]  # told how many are done, and of how many
-Work = Callable[["Developer", Count, threading.Event], Report]
+Counter = Callable[[int], Callable[["Outcome"], None]]  # given the total, it is then told each outcome
+Work = Callable[["Developer", Counter, threading.Event], Report]
 
 
 class Exporter:
@@ -102,29 +107,25 @@ class Exporter:
             return
         folder, work = self._waiting
         self._waiting, self.progress.started = None, time.monotonic()
-
-        def fail(why: str) -> None:
-            self._finish(Report(folder, "The export failed.", [sentence(why)]))
-
-        def count(done: int, total: int) -> None:
-            self._workers.loop.post(partial(self._advance, done, total))
-
         if loader.developer:
-            self._workers.run(
-                Job(
-                    partial(work, loader.developer, count, self.progress.cancel),
-                    self._finish,
-                    fail,
-                    polite=True,
-                )
-            )
+            run = partial(work, loader.developer, self._counter, self.progress.cancel)
+            self._workers.run(Job(run, self._finish, partial(self._fail, folder), polite=True))
         else:
-            fail(loader.failure)
+            self._fail(folder, loader.failure)
 
-    def _advance(self, done: int, total: int) -> None:
+    def _counter(self, total: int) -> Callable[[Outcome], None]:
+        """For the worker."""
+        self._workers.loop.post(partial(self._advance, 0, total))
+        return lambda _: self._workers.loop.post(partial(self._advance, 1, total))
+
+    def _advance(self, by: int, total: int) -> None:
         if self.progress:
-            self.progress.done, self.progress.total = done, total
+            self.progress.done += by
+            self.progress.total = total
             self.changed.emit()
+
+    def _fail(self, folder: Path, why: str) -> None:
+        self._finish(Report(folder, "The export failed.", [sentence(why)]))
 
     def _finish(self, report: Report) -> None:
         self.progress = None
@@ -132,7 +133,7 @@ class Exporter:
         self.changed.emit()
 
 
-def _export(order: Order, developer: Developer, count: Count, cancel: threading.Event) -> Report:
+def _export(order: Order, developer: Developer, count: Counter, cancel: threading.Event) -> Report:
     from engine.export.batch import export_photos
     from engine.export.bracket_jobs import bracket_job
     from engine.export.job import photo_job
@@ -145,7 +146,7 @@ def _export(order: Order, developer: Developer, count: Count, cancel: threading.
     kept = {entry.path: entry for entry in order.entries if not (order.leave_out_rejects and entry.rejected)}
     bracket, sources = order.bracket, [entry.source for entry in kept.values()]
     jobs = [bracket_job(source, bracket) if bracket else photo_job(source) for source in sources]
-    progress = _counter(count, sum(len(job.outputs) for job in jobs))
+    progress = count(sum(len(job.outputs) for job in jobs))
 
     def edit_for(source: Source) -> Edit:
         edit = reading.checked_edit(entry := kept[source.path])
@@ -157,24 +158,25 @@ def _export(order: Order, developer: Developer, count: Count, cancel: threading.
     return Report(order.folder, summary, _problems(outcomes))
 
 
-def _fuse(sets: list[list[Source]], developer: Developer, count: Count, cancel: threading.Event) -> Report:
+def _fuse(sets: list[list[Source]], developer: Developer, count: Counter, cancel: threading.Event) -> Report:
+    """Each fusion is written beside its frames."""
+    from engine.export.batch import export_photos
+    from engine.export.bracket_jobs import fusion_job
     from engine.export.summary import summarise
+    from engine.fusion.sets import without_fusions
 
-    outcomes = fuse_beside(sets, developer, _counter(count, len(sets)), cancel)
+    jobs_in, progress, outcomes = defaultdict(list), count(len(sets)), []
+    for frames in sets:
+        sources = [replace(source, subfolder=Path()) for source in without_fusions(frames)]
+        jobs_in[sources[0].path.parent].append(fusion_job(sources, keep_gamut=True))
+    for home, jobs in jobs_in.items():
+        elsewhere = writable_folder(home / "Fusions")  # for a locked card
+        into = home if elsewhere.parent == home else elsewhere
+        outcomes += export_photos(jobs, into, FUSION_OPTIONS, lambda _: NO_LOOK, developer, progress, cancel)
     fusions = {outcome.source.path: outcome.output for outcome in outcomes if outcome.output}
     folder = next(iter(fusions.values()), sets[0][0].path).parent
     return Report(folder, summarise(outcomes, verb="Saved", noun="fusion"), _problems(outcomes), fusions)
 
 
-def _counter(count: Count, total: int) -> Callable[[Outcome], None]:
-    finished = iter(range(1, total + 1))
-    count(0, total)
-    return lambda _: count(next(finished), total)
-
-
 def _problems(outcomes: Sequence[Outcome]) -> list[str]:
-    return [
-        one_line(f"{Entry(outcome.source).name}: {outcome.message}")
-        for outcome in outcomes
-        if outcome.message
-    ]
+    return [one_line(f"{Entry(one.source).name}: {one.message}") for one in outcomes if one.message]

@@ -55,10 +55,8 @@ def camera_settings(facts: Facts) -> list[str]:
     settings = []
     if facts.iso:
         settings.append(f"ISO {facts.iso:g}")
-    if facts.focal_length:
-        settings.append(
-            f"{facts.focal_length:.3g} mm" if facts.focal_length < 100 else f"{facts.focal_length:.0f} mm"
-        )
+    if length := facts.focal_length:
+        settings.append(f"{length:.3g} mm" if length < 100 else f"{length:.0f} mm")
     if facts.f_number:
         settings.append(f"f/{round(facts.f_number, 1):g}")
     if seconds := facts.exposure_time:

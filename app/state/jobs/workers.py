@@ -78,6 +78,14 @@ class Workers:
                 then()  # a fault in one listener must not stall a lane, least of all the saver's
 
 
+def result_or_error(work: Callable[[], Result]) -> Result | str:
+    """For one photo of many, which must not stop the rest."""
+    try:
+        return work()
+    except Exception as error:
+        return describe_error(error)
+
+
 class Lane:
     """Runs a few jobs at a time. It has no queue to go stale: it asks what is wanted when it has room."""
 
@@ -90,11 +98,8 @@ class Lane:
     def idle(self) -> bool:
         return not self._running
 
-    def is_running(self, key: Hashable) -> bool:
-        return key in self._running or key in self._written_off
-
     def wake(self) -> None:
-        jobs = (job for job in self._wanted() if not self.is_running(job.key))
+        jobs = (job for job in self._wanted() if job.key not in self._running | self._written_off)
         while len(self._running) < self._width and (job := next(jobs, None)):
             self._running.add(job.key)
             self._workers.run(job, partial(self._finished, job.key))

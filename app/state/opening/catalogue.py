@@ -11,9 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from app.state.editing.saver import Saver
 from app.state.jobs.events import Event, on_any
-from app.state.jobs.wording import describe_error
-from app.state.jobs.workers import Job, Lane, Workers
-from app.state.opening import listing
+from app.state.jobs.workers import Job, Lane, Workers, result_or_error
 from app.state.shoot import reading
 from app.state.shoot.entry import Entry
 from app.state.shoot.shoot import Shoot
@@ -37,7 +35,7 @@ class Catalogue:
         self._unread: dict[Entry, None] = {}
         self._urgent = Lane(workers, self._urgent_jobs, width=2)
         self._rest = Lane(workers, self._other_jobs)
-        on_any(self.wake, shoot.moved, shoot.scrolled, shoot.updated, saver.changed)
+        on_any(self._wake, shoot.moved, shoot.scrolled, shoot.updated, saver.changed)
 
     @property
     def folder(self) -> Path:
@@ -48,9 +46,8 @@ class Catalogue:
     def open(self, paths: Sequence[Path]) -> None:
         self.opening = asked = [path.absolute() for path in paths]
         self.empty = []
-        self._workers.run(
-            Job(partial(listing.glance, asked), partial(self._scan, asked), partial(self._refuse, asked))
-        )
+        take, refuse = partial(self._take_scan, asked), partial(self._refuse, asked)
+        self._workers.run(Job(partial(self._scan, asked), take, refuse))
         self.changed.emit()
 
     def add_fusions(self, fusions: dict[Path, Path]) -> None:
@@ -68,30 +65,29 @@ class Catalogue:
             shoot.correct(self._entries_for(sources, shoot.entries))
             if shown := next((entry for entry in shoot.shown if entry.path in added), None):
                 shoot.go_to(shown)
-            self.wake()
+            self._wake()
 
-    def wake(self) -> None:
+    def _wake(self) -> None:
         self._urgent.wake()
         self._rest.wake()
 
-    def _scan(self, asked: list[Path], first_list: list[Source]) -> None:
+    def _scan(self, asked: list[Path]) -> Scan:
+        """For a worker."""
+        from app.state.opening import listing
+
+        if first_list := listing.list_by_name(asked):
+            self._workers.loop.post(partial(self._take_first_list, asked, first_list))
+        return listing.scan(asked)
+
+    def _take_first_list(self, asked: list[Path], sources: list[Source]) -> None:
         if asked is self.opening:
-            if first_list:
-                self._list(asked, first_list)
-            self._workers.run(
-                Job(
-                    partial(listing.scan, asked),
-                    partial(self._take_scan, asked),
-                    partial(self._refuse, asked),
-                )
-            )
+            self._list(asked, sources)
 
     def _take_scan(self, asked: list[Path], scan: Scan) -> None:
         if asked is not self.opening:
             return
-        problems = "; ".join(
-            f"{path.name or path} cannot be read: {why}" for path, why in scan.unreadable[:3]
-        )
+        unreadable = [f"{path.name or path} cannot be read: {why}" for path, why in scan.unreadable]
+        problems = "; ".join(unreadable[:3])
         if not scan.photos:
             self.empty = [] if problems else asked
             self._refuse(asked, problems or f"there are no photos in {asked[0].name or asked[0]}")
@@ -100,7 +96,7 @@ class Catalogue:
         if asked is self.paths:
             self._shoot.correct(self._entries_for(scan.photos, self._shoot.entries))
             self._sort_once_read()
-            self.wake()
+            self._wake()
         else:
             self._list(asked, scan.photos)
         self.changed.emit()
@@ -147,9 +143,8 @@ class Catalogue:
             yield self._job(list(islice(self._unread, BATCH)))
 
     def _job(self, entries: list[Entry]) -> Job[Any]:
-        take = partial(self._take, entries)
-        known = [entry.details or entry.source for entry in entries]  # saving reads a photo too
-        return Job(lambda: list(map(_details_or_failure, known)), take, self.refused.emit, key=entries[0])
+        known = [(entry.source, entry.details) for entry in entries]  # saving reads a photo too
+        return Job(partial(_read_all, known), partial(self._take, entries), self.refused.emit, key=entries[0])
 
     def _take(self, entries: list[Entry], results: list[Details | str]) -> None:
         was_reading = bool(self._unread)
@@ -166,10 +161,5 @@ class Catalogue:
         self._shoot.touch(entries)
 
 
-def _details_or_failure(known: Source | Details) -> Details | str:
-    from engine.files.scan import Source
-
-    try:
-        return reading.read_details(known) if isinstance(known, Source) else known
-    except Exception as error:
-        return describe_error(error)
+def _read_all(known: list[tuple[Source, Details | None]]) -> list[Details | str]:
+    return [details or result_or_error(partial(reading.read_details, source)) for source, details in known]

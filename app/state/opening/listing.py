@@ -1,23 +1,17 @@
 """For workers: from what was dropped to the photos in it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from engine.files.scan import Scan, Source
+from engine.files.kinds import RAW_SUFFIXES, TWIN_SUFFIXES, is_photo_name
+from engine.files.scan import Scan, Source, find_photos
 
 MANY_PAIRS = 20
 
 
-def glance(paths: Sequence[Path]) -> list[Source]:
-    """A first list by names alone, if `scan` will be slow: it opens both files of every pair."""
-    from engine.files.kinds import is_photo_name
-    from engine.files.scan import Source
-
+def list_by_name(paths: Sequence[Path]) -> list[Source]:
+    """A first list, if `scan` will be slow: it opens both files of every pair."""
     files: list[Path] = []
     with suppress(OSError):  # `scan` says what is wrong
         for path in paths:
@@ -30,8 +24,6 @@ def glance(paths: Sequence[Path]) -> list[Source]:
 
 
 def scan(paths: Sequence[Path]) -> Scan:
-    from engine.files.scan import find_photos
-
     found = find_photos(paths)
     # A card keeps its photos in DCIM/100CANON, while a shoot's subfolders hold other things.
     return found if found.photos else find_photos(paths, recursive=True)
@@ -39,7 +31,6 @@ def scan(paths: Sequence[Path]) -> Scan:
 
 def _namesakes(files: Sequence[Path]) -> dict[Path, Path]:
     """From each RAW to the JPEG of the same name."""
-    from engine.files.kinds import RAW_SUFFIXES, TWIN_SUFFIXES
 
     def by_stem(suffixes: set[str]) -> dict[str, Path]:
         return {

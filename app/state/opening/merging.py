@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from app.state.opening.receiving import Newcomer
+from app.state.opening.polling import NewPhoto
 from app.state.shoot.entry import Entry
 
 
@@ -15,20 +15,20 @@ class Merge:
     inherited: list[Entry] = field(default_factory=list)  # successors with changes that are not yet saved
 
 
-def merge(entries: Sequence[Entry], newcomers: Sequence[Newcomer]) -> Merge:
+def merge(entries: Sequence[Entry], photos: Sequence[NewPhoto]) -> Merge:
     """Changes the entries that stay. Another picture gets a new entry, so no cache or edit passes to it."""
     result = Merge()
     listed = {entry.path: entry for entry in entries}
     pairs = {entry.source.twin: entry for entry in entries if entry.source.twin}
-    for newcomer in newcomers:
-        source = newcomer.source
+    for photo in photos:
+        source = photo.source
         old, lone_twin = listed.get(source.path), listed.get(source.twin) if source.twin else None
-        if newcomer.is_export and not old:
+        if photo.is_export and not old:
             continue
         if pair := pairs.get(source.path):  # its JPEG is now another shot's
             pair.source = replace(pair.source, twin=None)
             result.refreshed.append(pair)
-        if old and (not old.details or old.details.file.shows_the_same_as(newcomer.details.file)):
+        if old and (not old.details or old.details.file.shows_the_same_as(photo.details.file)):
             entry = old
             result.refreshed.append(entry)
         else:
@@ -39,8 +39,8 @@ def merge(entries: Sequence[Entry], newcomers: Sequence[Newcomer]) -> Merge:
                 result.added.append(entry)
         entry.source = source
         if not entry.details:
-            entry.take_details(newcomer.details)
-        if newcomer.whole or source.twin:
+            entry.take_details(photo.details)
+        if photo.whole or source.twin:
             entry.failure = ""
         if lone_twin:
             result.successors[lone_twin] = entry

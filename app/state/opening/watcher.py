@@ -11,7 +11,7 @@ from app.state.jobs.wording import one_line, photo_count
 from app.state.jobs.workers import Job, Workers
 from app.state.opening.catalogue import Catalogue
 from app.state.opening.merging import merge
-from app.state.opening.receiving import Delivery, Newcomer, Receiver
+from app.state.opening.polling import FolderPoller, NewPhoto, PollResult
 from app.state.shoot.entry import Entry
 from app.state.shoot.preferences import Preferences
 from app.state.shoot.shoot import Shoot
@@ -21,15 +21,18 @@ AFTER_A_FAULT = 10.0  # seconds
 
 
 @dataclass(eq=False)
-class _Post:
-    """One set of folders, for as long as it is watched."""
-
+class _Watch:
     paths: list[Path]
-    receiver: Receiver
-    take: Callable[[list[Newcomer]], None]
-    last: Delivery | None = None
-    doubted: list[Path] = field(default_factory=list)
-    ever_doubted: set[Path] = field(default_factory=set)
+    poller: FolderPoller
+    take: Callable[[list[NewPhoto]], None]
+    last: PollResult | None = None
+    to_retry: list[Path] = field(default_factory=list)
+    retried: set[Path] = field(default_factory=set)
+
+    def retry_failed(self, entries: Sequence[Entry]) -> None:
+        paths = [entry.path for entry in entries if entry.failure and entry.path not in self.retried]
+        self.to_retry += paths
+        self.retried.update(paths)
 
 
 class Watcher:
@@ -47,10 +50,10 @@ class Watcher:
         self.failed: Event[[str]] = Event()
         self._workers, self._shoot, self._view = workers, shoot, view
         self._catalogue, self._editor, self._preferences = catalogue, editor, preferences
-        self._open: _Post | None = None
-        self._empty: _Post | None = None  # a folder that opens with its first photo
+        self._open: _Watch | None = None
+        self._empty: _Watch | None = None  # a folder that opens with its first photo
         on_any(self._follow_catalogue, catalogue.changed, preferences.changed)
-        shoot.updated.connect(self._doubt)
+        shoot.updated.connect(self._retry_failed)
 
     @property
     def note(self) -> str:
@@ -59,59 +62,58 @@ class Watcher:
             return f"Waiting for photos in {_name(self._empty.last.folders)}"
         if not (self._open and (last := self._open.last) and last.folders):
             return ""
-        return f"Cannot reach {_name(last.away)}" if last.away else f"Watching {_name(last.folders)}"
+        if last.unreachable:
+            return f"Cannot reach {_name(last.unreachable)}"
+        return f"Watching {_name(last.folders)}"
 
     def _follow_catalogue(self) -> None:
-        catalogue, is_on = (
-            self._catalogue,
-            self._preferences.now.watch_folders and not self._catalogue.opening,
-        )
-        self._open = self._post_for(self._open, catalogue.paths if is_on else [], self._add)
-        self._empty = self._post_for(self._empty, catalogue.empty if is_on else [], self._open_empty)
+        self._open = self._watch(self._open, self._catalogue.paths, self._add)
+        self._empty = self._watch(self._empty, self._catalogue.empty, self._open_empty)
         self.changed.emit()
 
-    def _post_for(
-        self, post: _Post | None, paths: list[Path], take: Callable[[list[Newcomer]], None]
-    ) -> _Post | None:
-        if not paths or (post and post.paths is paths):
-            return post if paths else None
-        entries = self._shoot.entries if paths is self._catalogue.paths else []
-        post = _Post(paths, Receiver(paths, [entry.source for entry in entries]), take)
-        _note_failures(post, entries)
-        self._workers.loop.post(partial(self._look, post))
-        return post
+    def _watch(
+        self, watch: _Watch | None, paths: list[Path], take: Callable[[list[NewPhoto]], None]
+    ) -> _Watch | None:
+        if not paths or not self._preferences.now.watch_folders or self._catalogue.opening:
+            return None
+        if not watch or watch.paths is not paths:
+            entries = self._shoot.entries if paths is self._catalogue.paths else []
+            watch = _Watch(paths, FolderPoller(paths, [entry.source for entry in entries]), take)
+            watch.retry_failed(entries)
+            self._workers.loop.post(partial(self._look, watch))
+        return watch
 
-    def _doubt(self, entries: Sequence[Entry]) -> None:
+    def _retry_failed(self, entries: Sequence[Entry]) -> None:
         if self._open:
-            _note_failures(self._open, entries)
+            self._open.retry_failed(entries)
 
-    def _look(self, post: _Post) -> None:
-        if post in (self._open, self._empty):
-            work, post.doubted = partial(post.receiver.collect, post.doubted), []
-            self._workers.run(Job(work, partial(self._take, post), partial(self._fail, post)))
+    def _look(self, watch: _Watch) -> None:
+        if watch in (self._open, self._empty):
+            work, watch.to_retry = partial(watch.poller.poll, watch.to_retry), []
+            self._workers.run(Job(work, partial(self._take, watch), partial(self._fail, watch)))
 
-    def _take(self, post: _Post, delivery: Delivery) -> None:
-        if post not in (self._open, self._empty):
+    def _take(self, watch: _Watch, result: PollResult) -> None:
+        if watch not in (self._open, self._empty):
             return
-        if delivery.folders:
-            self._workers.loop.later(delivery.pause, partial(self._look, post))
-        note, post.last = self.note, delivery
-        if delivery.newcomers:
-            post.take(delivery.newcomers)
+        if result.folders:
+            self._workers.loop.later(result.pause, partial(self._look, watch))
+        note, watch.last = self.note, result
+        if result.photos:
+            watch.take(result.photos)
         if self.note != note:
             self.changed.emit()
 
-    def _fail(self, post: _Post, why: str) -> None:
-        self._workers.loop.later(AFTER_A_FAULT, partial(self._look, post))
-        if post in (self._open, self._empty):
+    def _fail(self, watch: _Watch, why: str) -> None:
+        self._workers.loop.later(AFTER_A_FAULT, partial(self._look, watch))
+        if watch in (self._open, self._empty):
             self.failed.emit(f"New photos may be missing: {why}")
 
-    def _open_empty(self, newcomers: list[Newcomer]) -> None:
-        if not all(newcomer.is_export for newcomer in newcomers):
+    def _open_empty(self, photos: list[NewPhoto]) -> None:
+        if not all(photo.is_export for photo in photos):
             self._catalogue.open(self._catalogue.empty)
 
-    def _add(self, newcomers: list[Newcomer]) -> None:
-        shoot, merged = self._shoot, merge(self._shoot.entries, newcomers)
+    def _add(self, photos: list[NewPhoto]) -> None:
+        shoot, merged = self._shoot, merge(self._shoot.entries, photos)
         added, successors = merged.added, merged.successors
         if successors:
             self._editor.history.forget(set(successors))
@@ -124,12 +126,6 @@ class Watcher:
         shown = [entry for entry in (*successors.values(), *added) if entry in shoot.rows]
         if shown and self._preferences.now.show_arrivals and not self._view.now.tool:
             shoot.go_to(max(shown, key=shoot.rows.__getitem__))
-
-
-def _note_failures(post: _Post, entries: Sequence[Entry]) -> None:
-    paths = [entry.path for entry in entries if entry.failure and entry.path not in post.ever_doubted]
-    post.doubted += paths
-    post.ever_doubted.update(paths)
 
 
 def _name(folders: list[Path]) -> str:

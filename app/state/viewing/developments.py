@@ -85,13 +85,8 @@ class Developments:
             wanted = [entry for entry in ahead if self._is_missing(entry)][:1]
         for entry in filter(self._is_missing, wanted):
             work = partial(_develop, developer, replace(entry), self._view.now)
-            yield Job(
-                work,
-                partial(self._keep, entry),
-                partial(self._shoot.fail, entry),
-                key=entry,
-                polite=entry is not current,
-            )
+            keep, fail = partial(self._keep, entry), partial(self._shoot.fail, entry)
+            yield Job(work, keep, fail, key=entry, polite=entry is not current)
 
     def _is_missing(self, entry: Entry) -> bool:
         return bool(entry.details) and not entry.failure and entry not in self.cache.held

@@ -15,8 +15,7 @@ from engine.library.styles import StyleError, style_names
 if TYPE_CHECKING:
     from engine.develop.developer import Developer
 
-
-Survey = tuple["Developer", dict[str, str], list[str]]
+Loaded = tuple["Developer", dict[str, str], list[str]]
 
 
 class EngineLoader:
@@ -30,7 +29,7 @@ class EngineLoader:
         self.fell_back: Event[[str]] = Event()  # told, once, why the GPU was given up
         self._workers, self._device = workers, device
         self._last_weights: dict[str, str] = {}  # also of the styles that have gone
-        self._wanted = self._surveyed = 0
+        self._is_stale = False
         self._lane = Lane(workers, self._jobs)
 
     def start(self) -> None:
@@ -38,20 +37,20 @@ class EngineLoader:
 
     def refresh_styles(self) -> None:
         """After a style has been learnt, installed or removed. `changed` follows."""
-        self._wanted += 1
+        self._is_stale = True
         self._lane.wake()
 
     def _jobs(self) -> Iterator[Job[Any]]:
-        if self.developer and self._surveyed < self._wanted:
-            self._surveyed = self._wanted
-            yield Job(partial(_survey, self.developer), self._made, self._failed)
+        if self.developer and self._is_stale:
+            self._is_stale = False
+            yield Job(partial(_with_styles, self.developer), self._made, self._failed)
 
-    def _make(self) -> Survey:
+    def _make(self) -> Loaded:
         from engine.develop.developer import Developer
 
-        return _survey(Developer(self._device))
+        return _with_styles(Developer(self._device))
 
-    def _started(self, result: Survey) -> None:
+    def _started(self, result: Loaded) -> None:
         self._made(result)
         self._lane.wake()
         result[0].device.fallback.add_done_callback(
@@ -60,7 +59,7 @@ class EngineLoader:
         # A fault is reported by the first photo that meets it.
         self._workers.run(Job(result[0].warm_up, lambda _: None, lambda _: None, polite=True))
 
-    def _made(self, result: Survey) -> None:
+    def _made(self, result: Loaded) -> None:
         self.developer, self.weights, self.style_files = result
         others = {name for name, now in self.weights.items() if self._last_weights.get(name, now) != now}
         self._last_weights |= self.weights
@@ -73,7 +72,7 @@ class EngineLoader:
         self.changed.emit()
 
 
-def _survey(developer: Developer) -> Survey:
+def _with_styles(developer: Developer) -> Loaded:
     return developer, _fingerprints(developer), [name for name in style_names() if name not in STYLES]
 
 

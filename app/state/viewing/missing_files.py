@@ -10,6 +10,8 @@ from app.state.shoot.entry import Entry, MissingFile, Part
 from app.state.shoot.shoot import Shoot
 from app.state.viewing.engine_loader import EngineLoader
 from engine.adjust.edit import STYLES, Edit, Lut
+from engine.core.errors import LutError
+from engine.library.styles import StyleError, style_names, style_path
 
 
 class MissingFiles:
@@ -19,7 +21,7 @@ class MissingFiles:
         self._shoot = shoot
         self._known: dict[Part, MissingFile | None] = {}
         self._due: dict[Part, object] = {}  # a token each: a check that was overtaken is made again
-        self._doubted: set[Entry] = set()  # failed, and already checked for it
+        self._failed: set[Entry] = set()  # whose styles and LUTs have been checked again since
         self._lane = Lane(workers, self._jobs)
         shoot.updated.connect(self._follow)
         shoot.replaced.connect(self._forget)
@@ -35,16 +37,16 @@ class MissingFiles:
 
     def _forget(self) -> None:
         self._known.clear()
-        self._doubted.clear()
+        self._failed.clear()
         self._follow(self._shoot.entries)
 
     def _follow(self, entries: Sequence[Entry]) -> None:
         for entry in entries:
             # A file may have gone since it was checked, and then the render is the first to know.
             if not entry.failure:
-                self._doubted.discard(entry)
-            elif entry not in self._doubted:
-                self._doubted.add(entry)
+                self._failed.discard(entry)
+            elif entry not in self._failed:
+                self._failed.add(entry)
                 styles = (part for part in self._known if isinstance(part, str))  # it may have left one since
                 self._due |= {part: object() for part in (*_parts_of(entry.edit), *styles)}
             for part in _parts_of(entry.edit):
@@ -88,9 +90,7 @@ def _parts_of(edit: Edit) -> list[Part]:
 
 
 def _check(part: Part) -> MissingFile | None:
-    from engine.core.errors import LutError
     from engine.library.luts.grading import check_lut
-    from engine.library.styles import StyleError, style_names, style_path
 
     try:
         if isinstance(part, Lut):

@@ -83,12 +83,8 @@ class Viewer:
         self._finals.wake()
 
     def _requests(self) -> dict[Side, Request]:
-        entry, edit, development, now = (
-            self._shoot.current,
-            self.edit,
-            self._developments.current,
-            self._view.now,
-        )
+        entry, edit = self._shoot.current, self.edit
+        development, now = self._developments.current, self._view.now
         if not entry or entry.failure or not edit or not development or now.page != "photo":
             return {}
         edits: dict[Side, Edit] = {"original": original_of(edit)} if now.original or now.compare else {}
@@ -101,10 +97,8 @@ class Viewer:
         return picture is not None and picture.request == request and (picture.settled or not final)
 
     def _draft_jobs(self) -> Iterator[Job[Any]]:
-        # Both sides in one job, so that they pan and zoom together.
-        if stale := {
-            side: request for side, request in self._requests().items() if not self._has(side, request)
-        }:
+        stale = {side: request for side, request in self._requests().items() if not self._has(side, request)}
+        if stale:  # both sides in one job, so that they pan and zoom together
             yield self._job(stale, draft=True)
 
     def _final_jobs(self) -> Iterator[Job[Any]]:

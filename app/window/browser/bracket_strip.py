@@ -20,16 +20,15 @@ class BracketStrip(QWidget):
         super().__init__()
         self.setFixedHeight(HEIGHT)
         self._bracketer = session.bracketer
-        self.frames = Frames(session)
+        self.frames = BracketPreviews(session)
         self.count = Choice("Frames", "How many frames the bracket has", ((f"{n} frames", n) for n in COUNTS))
         self.spacing = Choice("Spacing", "The stops from one frame to the next")
         for choice in (self.count, self.spacing):
             choice.setFixedWidth(132)
             choice.activated.connect(self._choose)
         export = action_button(actions["export_bracket"], "Export bracket…")
-        layout = row(
-            column(self.count, self.spacing, export, STRETCH), self.frames, spacing=10, margins=(8, 4, 8, 0)
-        )
+        choices = column(self.count, self.spacing, export, STRETCH)
+        layout = row(choices, self.frames, spacing=10, margins=(8, 4, 8, 0))
         layout.setStretchFactor(self.frames, 1)
         self.setLayout(layout)
         session.bracketer.changed.connect(self._refresh)
@@ -48,7 +47,7 @@ class BracketStrip(QWidget):
         self.spacing.choose(bracketer.spacing)
 
 
-class Frames(QWidget):
+class BracketPreviews(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         described(self, "Bracket", "The frames, in stops from the photo as it is edited")

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QSize, QStringListModel, Qt
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QPaintEvent, QResizeEvent, QShowEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractItemView, QListView, QToolTip
+from PySide6.QtWidgets import QListView, QToolTip
 
 from app.state.jobs.events import on_any
 from app.state.jobs.wording import sentence
 from app.state.session import Session
 from app.state.shoot.entry import Entry
-from app.window.browser.tiles import Tiles
+from app.window.browser.tiles import TileDelegate
 from app.window.widgets.controls import described, plain_tip
 from app.window.widgets.slider import CONFIRM_KEYS
 
@@ -25,16 +25,16 @@ class Browser(QListView):
         super().__init__()
         self._session, self._shoot = session, session.shoot
         self._names = QStringListModel(self)
-        self._following = False  # the shoot is changing the view, and not the other way round
+        self._syncing = False  # the shoot is changing the view, and not the other way round
         self.setObjectName("stage")
         self.setModel(self._names)
-        self.setItemDelegate(Tiles(self, session, captioned=captioned))
+        self.setItemDelegate(TileDelegate(self, session, captioned=captioned))
         self.setFlow(QListView.Flow.LeftToRight)
         self.setUniformItemSizes(True)
-        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setHorizontalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.selectionModel().selectionChanged.connect(self._tell_shoot)
         self.customContextMenuRequested.connect(lambda: self._tell_shoot())  # the menu is for that photo
         self.doubleClicked.connect(lambda: session.view.show_page("photo"))
@@ -56,7 +56,7 @@ class Browser(QListView):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self.scrollTo(self.currentIndex(), QAbstractItemView.ScrollHint.PositionAtCenter)
+        self.scrollTo(self.currentIndex(), QListView.ScrollHint.PositionAtCenter)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -66,18 +66,14 @@ class Browser(QListView):
             cell = self.visualRect(self._names.index(row))
             return 0 if cell.intersects(area) else -1 if cell.right() < 0 or cell.bottom() < 0 else 1
 
-        self._shoot.set_on_screen(
-            self._shoot.shown[bisect_left(rows, 0, key=place) : bisect_left(rows, 1, key=place)]
-        )
+        first, end = bisect_left(rows, 0, key=place), bisect_left(rows, 1, key=place)
+        self._shoot.set_on_screen(self._shoot.shown[first:end])
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            index = self.indexAt(event.pos())
-            if index.isValid():
-                QToolTip.showText(
-                    event.globalPos(), plain_tip(describe(self._shoot.shown[index.row()])), self
-                )
-                return True
+        is_tip = event.type() == QEvent.Type.ToolTip
+        if is_tip and isinstance(event, QHelpEvent) and (row := self.indexAt(event.pos()).row()) >= 0:
+            QToolTip.showText(event.globalPos(), tooltip_of(self._shoot.shown[row]), self)
+            return True
         return super().viewportEvent(event)
 
     def _update_entries(self, entries: Sequence[Entry]) -> None:
@@ -85,14 +81,14 @@ class Browser(QListView):
             self.update(self._names.index(self._shoot.rows[entry]))
 
     def _relist(self) -> None:
-        self._following = True
+        self._syncing = True
         self._names.setStringList([entry.name for entry in self._shoot.shown])
-        self._following = False
+        self._syncing = False
 
     def _amend(self, before: Sequence[Entry], refreshed: Sequence[Entry]) -> None:
         """Row by row, since a new list would scroll the view away from where it was left."""
         rows, known = self._shoot.rows, set(before)
-        self._following = True
+        self._syncing = True
         self.setAutoScroll(False)
         for row in reversed([row for row, entry in enumerate(before) if entry not in rows]):
             self._names.removeRow(row)
@@ -101,12 +97,12 @@ class Browser(QListView):
             self._names.insertRow(rows[entry])
         for entry in rows.keys() & {*added, *refreshed}:
             self._names.setData(self._names.index(rows[entry]), entry.name)
-        self._following = False
+        self._syncing = False
         self._show_selection()
         self.setAutoScroll(True)
 
     def _follow_selection(self) -> None:
-        if not self._following and self._shoot.current:
+        if not self._syncing and self._shoot.current:
             self._show_selection()
             self._reveal_current()
 
@@ -118,17 +114,17 @@ class Browser(QListView):
         firsts, lasts = (sorted(row for row in rows if row + side not in rows) for side in (-1, 1))
         for first, last in zip(firsts, lasts, strict=True):
             selection.select(self._names.index(first), self._names.index(last))
-        self._following = True
+        self._syncing = True
         self.setCurrentIndex(self._names.index(self._shoot.rows[self._shoot.current]))
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        self._following = False
+        self._syncing = False
         self.viewport().update()
 
     def _reveal_current(self) -> None:
         self.scrollTo(self.currentIndex())
 
     def _tell_shoot(self) -> None:
-        if self._following:
+        if self._syncing:
             return
         shown, row = self._shoot.shown, self.currentIndex().row()
         selection = self.selectionModel().selection()
@@ -137,9 +133,9 @@ class Browser(QListView):
         if not selected:
             self._session.workers.loop.post(self._follow_selection)  # one photo is always selected
             return
-        self._following = True
+        self._syncing = True
         self._shoot.go_to(shown[row] if shown[row] in selected else selected[0], selected)
-        self._following = False
+        self._syncing = False
         self.viewport().update()
 
 
@@ -183,10 +179,9 @@ class Grid(Browser):
         self.verticalScrollBar().setSingleStep(30)
 
 
-def describe(entry: Entry) -> str:
+def tooltip_of(entry: Entry) -> str:
     taken = f"{entry.facts.taken:%Y-%m-%d %H:%M:%S}" if entry.facts and entry.facts.taken else ""
     marks = [word for word, applies in (("Edited", entry.edited), ("Rejected", entry.rejected)) if applies]
-    troubles = map(
-        sentence, filter(None, (entry.failure, *(missing.text for missing in entry.missing_files)))
-    )
-    return "\n".join(filter(None, (entry.name, taken, ", ".join(marks), *troubles)))
+    troubles = [entry.failure] if entry.failure else []
+    troubles += [missing.text for missing in entry.missing_files]
+    return plain_tip("\n".join(filter(None, (entry.name, taken, ", ".join(marks), *map(sentence, troubles)))))

@@ -16,7 +16,7 @@ Index = QModelIndex | QPersistentModelIndex
 MARK, LINE = 11, 16
 
 
-class Tiles(QStyledItemDelegate):
+class TileDelegate(QStyledItemDelegate):
     def __init__(self, view: QListView, session: Session, *, captioned: bool) -> None:
         super().__init__(view)
         self._view, self._session, self._captioned = view, session, captioned
@@ -28,7 +28,7 @@ class Tiles(QStyledItemDelegate):
         shoot = self._session.shoot
         entry, cell = shoot.shown[index.row()], option.rect.adjusted(2, 2, -2, -2)
         painter.save()
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setRenderHints(theme.SMOOTH)
         outline = QColor(theme.ACCENT if self._view.hasFocus() else theme.TEXT)
         painter.setPen(QPen(outline, 1) if entry is shoot.current else QPen(Qt.PenStyle.NoPen))
         painter.setBrush(QColor(theme.HOVER if entry in shoot.selected else theme.PANEL))
@@ -74,12 +74,8 @@ class Tiles(QStyledItemDelegate):
     def _paint_marks(self, painter: QPainter, entry: Entry, area: QRect) -> None:
         left = [("reject", theme.ALERT)] if entry.rejected else [("star", theme.TEXT)] * entry.rating
         right = [("edited", theme.ACCENT)] if entry.edited else []
-        if (
-            entry.failure
-            or entry.missing_files
-            or entry in self._session.saver.troubles
-            or (entry.details and entry.details.problem)
-        ):
+        unusable = entry.failure or entry.missing_files or (entry.details and entry.details.problem)
+        if unusable or entry in self._session.saver.troubles:
             right.append(("clipping", theme.ALERT))
         places = [area.left() + MARK * place for place in range(len(left))]
         places += [area.right() - (MARK + 2) * (place + 1) for place in range(len(right))]

@@ -3,23 +3,24 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from app.state.jobs.events import on_any
 from app.state.session import Session
 from app.state.shoot.entry import Entry
-from app.state.viewing.pictures import Picture, original_of
+from app.state.viewing.pictures import original_of
 from app.state.viewing.viewer import Side
 from app.state.viewing.viewport import Placement, Point
-from app.window.canvas.canvas_tools import ARROWS, Browse, CanvasTool, Pick
+from app.window.canvas.canvas_tools import ARROWS, CanvasTool, PanZoomTool, WhiteBalanceTool
 from app.window.canvas.crop_tool import CropTool
 from app.window.widgets import theme
-from app.window.widgets.captions import paint_badge, paint_message
+from app.window.widgets.captions import paint_message
 from app.window.widgets.controls import as_image, described, to_image
 
 MARGIN = 10
 WHEEL_NOTCH = 120
+TOOLS = {None: PanZoomTool, "picker": WhiteBalanceTool, "crop": CropTool}
 
 
 class Canvas(QWidget):
@@ -31,13 +32,7 @@ class Canvas(QWidget):
         self.setMouseTracking(True)
         self.setMinimumSize(320, 200)
         self.session = session
-        self._tools: dict[str | None, CanvasTool] = {
-            None: Browse(self),
-            "picker": Pick(self),
-            "crop": CropTool(self),
-        }
-        self._tool = self._tools[None]
-        self._images: dict[Side, tuple[Picture, QImage]] = {}
+        self._tool: CanvasTool = PanZoomTool(self)
         self._wheel = 0
         on_any(self.update, session.viewer.changed, session.loader.changed, session.catalogue.changed)
         session.view.changed.connect(self._follow_view)
@@ -131,7 +126,7 @@ class Canvas(QWidget):
         if self.session.viewer.pictures:
             self._tool.paint(painter)
         elif not self.session.developments.current:
-            paint_badge(painter, QPointF(self.width() / 2, self.height() - 34), "Loading…")
+            self._tool.paint_hint(painter, "Loading…")
 
     def _paint_side(self, painter: QPainter, entry: Entry, side: Side, pane: QRect, clip: QRect) -> None:
         viewer = self.session.viewer
@@ -148,22 +143,16 @@ class Canvas(QWidget):
         whole = _extent(placement, pane)
         across, down = whole.width() / rendered.size[0], whole.height() / rendered.size[1]
         x, y, width, height = rendered.region
-        if side not in self._images or self._images[side][0] is not picture:
-            self._images[side] = picture, as_image(picture.pixels)  # the picture keeps its pixels alive
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, placement.size != rendered.size)
         target = QRectF(whole.x() + x * across, whole.y() + y * down, width * across, height * down)
-        painter.drawImage(target, self._images[side][1])
+        painter.drawImage(target, as_image(picture.pixels))
 
     def _paint_thumbnail(self, painter: QPainter, entry: Entry, pane: QRect) -> None:
         if not (thumbnail := self.session.thumbnails.of(entry)):
             return
         image = to_image(self.session.view.now.display.from_srgb(thumbnail.pixels))
-        placement = self.session.viewer.placement
-        if (
-            placement
-            and thumbnail.edit
-            and original_of(thumbnail.edit) == original_of(self.session.viewer.edit or entry.edit)
-        ):
+        placement, edit = self.session.viewer.placement, self.session.viewer.edit or entry.edit
+        if placement and thumbnail.edit and original_of(thumbnail.edit) == original_of(edit):
             target = _extent(placement, pane)
         else:
             target = QRectF(QPointF(), image.size().scaled(pane.size(), Qt.AspectRatioMode.KeepAspectRatio))
@@ -178,10 +167,9 @@ class Canvas(QWidget):
 
     def _follow_view(self) -> None:
         view = self.session.view
-        if (tool := self._tools[view.now.tool]) is not self._tool:
-            self._tool.cancel()
-            self._tool = tool
-            self.setCursor(tool.cursor(QPointF()))
+        if not isinstance(self._tool, tool := TOOLS[view.now.tool]):
+            self._tool = tool(self)
+            self.setCursor(self._tool.cursor(QPointF()))
             if view.now.tool:
                 self.setFocus()
         pane = self.panes()[-1]

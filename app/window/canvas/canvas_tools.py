@@ -64,7 +64,7 @@ class CanvasTool:
         paint_badge(painter, QPointF(self.canvas.width() / 2, self.canvas.height() - 34), text)
 
 
-class Browse(CanvasTool):
+class PanZoomTool(CanvasTool):
     """A click zooms; a drag pans, or moves the split view's divider."""
 
     _dragged = False
@@ -134,7 +134,7 @@ class Browse(CanvasTool):
         return self.session.view.now.compare == "split" and abs(position.x() - self._divider_x()) <= REACH
 
 
-class Pick(CanvasTool):
+class WhiteBalanceTool(CanvasTool):
     """Takes white balance from the spot that is clicked, or aimed at with the arrows."""
 
     _aim: QPointF | None = None

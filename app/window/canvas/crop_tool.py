@@ -38,9 +38,8 @@ class CropTool(CanvasTool):
             x, y = ARROWS[event.key()]
             self._gesture = self._gesture if event.isAutoRepeat() else object()
             grip = (abs(x), abs(y)) if shifted(event) else (0, 0)
-            self.session.cropper.drag(
-                self.session.cropper.crop, grip, (x * KEY_STEP, y * KEY_STEP), self._gesture
-            )
+            cropper = self.session.cropper
+            cropper.drag(cropper.crop, grip, (x * KEY_STEP, y * KEY_STEP), self._gesture)
         return event.key() in (*ARROWS, *CONFIRM_KEYS)
 
     def cursor(self, position: QPointF) -> Qt.CursorShape:

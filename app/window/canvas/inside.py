@@ -17,11 +17,8 @@ GAP, TITLE = 14, 24
 class InsideView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        described(
-            self,
-            "Inside",
-            "The photo as light and surfaces, the LUTs in its look, and the steps that refine it",
-        )
+        tip = "The photo as light and surfaces, the LUTs in its look, and the steps that refine it"
+        described(self, "Inside", tip)
         self._session = session
         on_any(self.update, session.measures.changed, session.shoot.updated)
 
@@ -37,9 +34,7 @@ class InsideView(QWidget):
             if not inside:
                 paint_message(painter, self.rect(), "Looking inside…", "The photo is being analysed")
                 return
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
+            painter.setRenderHints(theme.SMOOTH)
             area = QRectF(self.rect()).adjusted(GAP, GAP / 2, -GAP, -GAP)
             # The lower row's four pictures are three quarters the size of the upper row's.
             light, surfaces, *steps = (
@@ -59,20 +54,16 @@ class InsideView(QWidget):
                 self._paint_picture(painter, cell, f"Flow step {number}", step)
 
     def _paint_picture(self, painter: QPainter, cell: QRectF, title: str, pixels: np.ndarray) -> None:
-        area, image = (
-            _titled(painter, cell, title),
-            to_image(self._session.view.now.display.from_srgb(pixels)),
-        )
+        area = _titled(painter, cell, title)
+        image = to_image(self._session.view.now.display.from_srgb(pixels))
         size = QSizeF(image.size()).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
         painter.drawImage(QRectF(area.topLeft(), size), image)
 
 
 def _cells(area: QRectF, count: int) -> list[QRectF]:
     width = (area.width() - GAP * (count - 1)) / count
-    return [
-        QRectF(area.left() + index * (width + GAP), area.top(), width, area.height())
-        for index in range(count)
-    ]
+    first = QRectF(area.left(), area.top(), width, area.height())
+    return [first.translated(index * (width + GAP), 0) for index in range(count)]
 
 
 def _titled(painter: QPainter, cell: QRectF, title: str) -> QRectF:

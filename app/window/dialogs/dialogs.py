@@ -55,9 +55,8 @@ def open_photos(parent: QWidget, session: Session) -> None:
 
 
 def open_profile(parent: QWidget, session: Session) -> None:
-    if name := QFileDialog.getOpenFileName(
-        parent, "Choose the display's profile", filter="Profiles (*.icc *.icm)"
-    )[0]:
+    title, kinds = "Choose the display's profile", "Profiles (*.icc *.icm)"
+    if name := QFileDialog.getOpenFileName(parent, title, filter=kinds)[0]:
         session.profiles.choose(name)
 
 

@@ -31,12 +31,11 @@ class ExportDialog(Dialog):
         self._stops = stops
         self._session, self._scopes = session, choices.scopes_of(session.shoot)
         self._home = session.catalogue.folder
-        self._to_name: tuple[list[Any], ExportOptions] | None = None
-        self._namer = Lane(session.workers, self._naming_jobs)
+        self._to_preview: tuple[list[Any], ExportOptions] | None = None
+        self._name_lane = Lane(session.workers, self._naming_jobs)
 
-        self.scope = Choice(
-            "Photos", "Which photos", ((scope.label, key) for key, scope in self._scopes.items())
-        )
+        scopes = ((scope.label, key) for key, scope in self._scopes.items())
+        self.scope = Choice("Photos", "Which photos", scopes)
         self.scope.choose(choices.likeliest_scope(self._scopes, in_grid=session.view.now.page == "grid"))
         usual = self._home / "Exports"
         folder = session.exporter.folders.get(self._home, usual)
@@ -74,13 +73,10 @@ class ExportDialog(Dialog):
         self.form.show_options(choices.last_options(session.preferences))
         self._list_presets()
         self.preset.activated.connect(self._use_preset)
-        for signal in (
-            self.form.changed,
-            self.scope.currentIndexChanged,
-            self.write.currentIndexChanged,
-            self.folder.textChanged,
-        ):
-            signal.connect(self._check)
+        self.form.changed.connect(self._check)
+        self.folder.textChanged.connect(self._check)
+        for choice in (self.scope, self.write):
+            choice.currentIndexChanged.connect(self._check)
         self.accepted.connect(self._start)
         self.finished.connect(self._stop_listening)
         self._check()
@@ -118,29 +114,29 @@ class ExportDialog(Dialog):
             return
         self.confirm.setEnabled(True)
         self._save.setEnabled(True)
-        self._to_name = kept, options
-        self._namer.wake()
+        self._to_preview = kept, options
+        self._name_lane.wake()
 
     def _refuse(self, why: str) -> None:
-        self._to_name = None
+        self._to_preview = None
         self.confirm.setEnabled(False)
         self._save.setEnabled(False)
         self.names.show_text(sentence(why), "alert")
 
     def _naming_jobs(self) -> Iterator[Job[Any]]:
-        if asked := self._to_name:
+        if asked := self._to_preview:
             work = partial(choices.first_names, asked[0][:NAMES_SHOWN], asked[1], self._bracket())
             yield Job(work, partial(self._show_names, asked), lambda why: self._show_names(asked, [why]))
 
     def _show_names(self, asked: tuple[list[Any], ExportOptions], names: list[str]) -> None:
-        if asked is self._to_name:
+        if asked is self._to_preview:
             each = len(names) // len(asked[0][:NAMES_SHOWN])
-            self._to_name, names, more = None, names[:NAMES_SHOWN], each * len(asked[0]) - NAMES_SHOWN
+            self._to_preview, names, more = None, names[:NAMES_SHOWN], each * len(asked[0]) - NAMES_SHOWN
             self.names.show_text("\n".join([*names, f"and {more:,} more"] if more > 0 else names), "muted")
 
     def _stop_listening(self) -> None:
         """Its widgets are about to go, and a worker may still answer."""
-        self._to_name, self._open = None, False
+        self._to_preview, self._open = None, False
 
     def _browse(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Export to"):

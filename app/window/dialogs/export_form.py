@@ -47,15 +47,12 @@ class OptionsForm(QObject):
         form.addRow("", row(self.keep_location, 12, self.lens_correction, STRETCH))
         form.addRow("If it exists", self.if_exists)
         form.addRow("File name", self.name)
-        for signal in (
-            *(
-                choice.currentIndexChanged
-                for choice in (self.format, self.bits, self.profile, self.if_exists)
-            ),
-            *(box.toggled for box in (self.shrink, self.keep_location, self.lens_correction)),
-            *(self.quality.valueChanged, self.long_edge.valueChanged, self.name.textChanged),
-        ):
-            signal.connect(self._follow)
+        for choice in (self.format, self.bits, self.profile, self.if_exists):
+            choice.currentIndexChanged.connect(self._follow)
+        for box in (self.shrink, self.keep_location, self.lens_correction):
+            box.toggled.connect(self._follow)
+        for field in (self.quality, self.long_edge, self.name):
+            field.textChanged.connect(self._follow)
 
     def options(self) -> ExportOptions:
         """Raises `ValueError`."""

@@ -14,7 +14,7 @@ from app.window.widgets.controls import Label, button
 PATIENCE = 3000  # milliseconds before it asks whether to go on waiting
 
 
-class Quitting(QObject):
+class QuitGuard(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session = window, session
@@ -23,10 +23,9 @@ class Quitting(QObject):
         self._question: Dialog | None = None
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE)
         self._patience.timeout.connect(self._ask_whether_to_wait)
-        on_any(
-            self._leave_if_ready, session.saver.changed, session.exporter.changed, session.preferences.changed
-        )
-        on_any(self._leave_if_ready, session.file_tasks.changed, *(task.changed for task in session.tasks))
+        on_any(self._leave_if_ready, session.saver.changed, session.preferences.changed)
+        on_any(self._leave_if_ready, session.exporter.changed, session.file_tasks.changed)
+        on_any(self._leave_if_ready, *(task.changed for task in session.tasks))
 
     def may_close(self) -> bool:
         if self._forced or self._is_ready():
@@ -35,11 +34,9 @@ class Quitting(QObject):
         if progress and not progress.cancel.is_set():
             detail = f"{progress.done:,} of {progress.total:,} are done. Those will be kept."
             self._ask("An export is running", detail, "Keep exporting", "Stop and quit", self.leave)
-        elif task := next(
-            (task for task in self._session.tasks if task.running and not task.cancelled), None
-        ):
-            title, detail = f"Flowlight is still {task.name}", "If you stop now, nothing of it is kept."
-            self._ask(title, detail, f"Keep {task.name}", "Stop and quit", self.leave)
+        elif running := [task.name for task in self._session.tasks if task.running and not task.cancelled]:
+            title, detail = f"Flowlight is still {running[0]}", "If you stop now, nothing of it is kept."
+            self._ask(title, detail, f"Keep {running[0]}", "Stop and quit", self.leave)
         else:
             self.leave()
         return False
@@ -55,10 +52,8 @@ class Quitting(QObject):
 
     def _is_ready(self) -> bool:
         session = self._session
-        working = (
-            session.exporter.progress or session.file_tasks.pending or any(t.running for t in session.tasks)
-        )
-        return not session.saver.unsaved and not working and session.preferences.written
+        busy = session.exporter.progress or session.file_tasks.pending or session.saver.unsaved
+        return not busy and not any(task.running for task in session.tasks) and session.preferences.written
 
     def _leave_if_ready(self) -> None:
         if self._leaving and self._is_ready():
@@ -82,13 +77,8 @@ class Quitting(QObject):
             detail = f"The latest changes to {photo_count(len(unsaved))} will be lost if you quit now."
             self._ask("Some edits are not saved yet", detail, "Stay", "Quit without saving", self._force)
         else:
-            self._ask(
-                "Still finishing",
-                "Some work is slow to stop. Your edits are saved.",
-                "Stay",
-                "Quit now",
-                self._force,
-            )
+            detail = "Some work is slow to stop. Your edits are saved."
+            self._ask("Still finishing", detail, "Stay", "Quit now", self._force)
 
     def _ask(self, title: str, detail: str, stay: str, leave: str, then: Callable[[], None]) -> None:
         """Enter and Esc both stay."""

@@ -9,8 +9,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
+from app.state.exporting.bracket_sets import BracketSets
 from app.state.exporting.exporter import FusionOrder
-from app.state.exporting.grouping import Grouping
 from app.state.jobs.wording import camera_settings, photo_count, sentence
 from app.state.jobs.workers import Job, Lane
 from app.state.session import Session
@@ -18,6 +18,7 @@ from app.state.shoot import reading
 from app.state.shoot.entry import Entry
 from app.window.dialogs.dialogs import Dialog
 from app.window.widgets.controls import STRETCH, Label, button, described, row, to_image
+from engine.fusion.stops import can_fuse
 
 ICON = QSize(54, 36)
 HINT = "To split or join sets, select frames and group them. Each set is saved beside its frames as a TIFF."
@@ -28,7 +29,7 @@ class SetsDialog(Dialog):
         super().__init__(parent, "Fuse brackets")
         shoot, self._session = session.shoot, session
         chosen = shoot.selection if len(shoot.selected) > 1 else [e for e in shoot.entries if not e.rejected]
-        self.grouping = grouping = Grouping(session.workers, chosen)
+        self.found = found = BracketSets(session.workers, chosen)
         self._entries: dict[QTreeWidgetItem, Entry] = {}
         self._icons: dict[Entry, QIcon] = {}
         self._thumbnails = Lane(session.workers, self._thumbnail_jobs, width=2)
@@ -40,21 +41,21 @@ class SetsDialog(Dialog):
         tree.setIconSize(ICON)
         tree.setColumnWidth(0, 280)
         self.group = button(
-            "Group", "Make one set of the selected frames", lambda: grouping.group(self._chosen())
+            "Group", "Make one set of the selected frames", lambda: found.group(self._chosen())
         )
         self.leave = button(
-            "Leave out", "Do not fuse the selected frames", lambda: grouping.leave_out(self._chosen())
+            "Leave out", "Do not fuse the selected frames", lambda: found.leave_out(self._chosen())
         )
         tools = row(self.group, self.leave, STRETCH)
         self.confirm = self.lay_out(self.heading, tree, tools, Label(HINT, "muted", wrap=True), accept="Fuse")
         self.resize(720, 560)
 
-        grouping.changed.connect(self._list)
+        found.changed.connect(self._list)
         tree.itemSelectionChanged.connect(self._check)
         bar = tree.verticalScrollBar()
         for signal in (bar.valueChanged, bar.rangeChanged, tree.expanded, tree.collapsed):
             signal.connect(lambda *_: self._thumbnails.wake())
-        self.accepted.connect(self._start)
+        self.accepted.connect(lambda: session.exporter.start(FusionOrder(found.sets)))
         self.finished.connect(self._stop_listening)
         self._check()
 
@@ -67,15 +68,15 @@ class SetsDialog(Dialog):
         ]
 
     def _list(self) -> None:
-        grouping = self.grouping
+        found = self.found
         self._entries = {}
         self.tree.clear()
-        for number, frames in enumerate(grouping.sets, 1):
+        for number, frames in enumerate(found.sets, 1):
             self._add(f"Set {number}: {len(frames)} frames", frames)
-        if left_over := grouping.left_over:
+        if left_over := found.left_over:
             self._add(f"Left over: {photo_count(len(left_over))}", left_over)
-        found = f"{_sets(len(grouping.sets))}, and {photo_count(len(left_over))} left over"
-        self.heading.setText(sentence(grouping.failure) if grouping.failure else found)
+        summary = f"{_sets(len(found.sets))}, and {photo_count(len(left_over))} left over"
+        self.heading.setText(sentence(found.failure) if found.failure else summary)
         self.tree.setFocus()
         self._check()
         self._thumbnails.wake()
@@ -83,7 +84,7 @@ class SetsDialog(Dialog):
     def _add(self, title: str, entries: list[Entry]) -> None:
         heading = QTreeWidgetItem(self.tree, [title])
         for entry in entries:
-            facts, problem = entry.facts, self.grouping.problems.get(entry)
+            facts, problem = entry.facts, self.found.problems.get(entry)
             taken = f"{facts.taken:%H:%M:%S}" if facts and facts.taken else ""
             settings = sentence(problem) if problem else "   ".join(camera_settings(facts) if facts else ())
             item = QTreeWidgetItem(heading, [entry.name, taken, settings])
@@ -93,9 +94,9 @@ class SetsDialog(Dialog):
         heading.setExpanded(True)
 
     def _check(self) -> None:
-        chosen, count = self._chosen(), len(self.grouping.sets)
-        self.group.setEnabled(self.grouping.can_group(chosen))
-        self.leave.setEnabled(not set(chosen).issubset(self.grouping.left_over))
+        chosen, count = self._chosen(), len(self.found.sets)
+        self.group.setEnabled(can_fuse(len(chosen)))
+        self.leave.setEnabled(not set(chosen).issubset(self.found.left_over))
         self.confirm.setEnabled(bool(count))
         self.confirm.setText(f"Fuse {_sets(count)}" if count else "Fuse")
 
@@ -120,10 +121,7 @@ class SetsDialog(Dialog):
     def _stop_listening(self) -> None:
         """Its widgets are about to go, and a worker may still answer."""
         self._entries = {}
-        self.grouping.close()
-
-    def _start(self) -> None:
-        self._session.exporter.start(FusionOrder(self.grouping.sets))
+        self.found.close()
 
 
 def _sets(count: int) -> str:

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
@@ -13,6 +13,7 @@ import assets
 ICONS = Path(assets.__file__).parent / "icons"
 STAGE, PANEL, WELL, RAISED, HOVER = "#1c1c1c", "#282828", "#202020", "#3a3a3a", "#484848"
 TEXT, MUTED, FAINT, ACCENT, ALERT = "#e0e0e0", "#a4a4a4", "#666666", "#e8b45a", "#f08a7c"
+SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 
 _STYLE = f"""
 QWidget {{ font-size: 12px; }}
@@ -113,7 +114,7 @@ def apply_theme(application: QApplication) -> None:
 @cache
 def glyph(name: str, colour: str, side: int) -> QPixmap:
     """`side` is in the screen's own pixels."""
-    pixmap = QPixmap(QSize(side, side))
+    pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)
     drawing = (ICONS / f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
     with QPainter(pixmap) as painter:

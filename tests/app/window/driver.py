@@ -160,7 +160,9 @@ class Driver:
         for name, value in choices.items():
             getattr(dialog.form, name).choose(value)
         self.click(dialog.confirm)
-        self.activate()
+        self.window.activateWindow()
+        # A quick failure's report can take the focus first.
+        self.until(lambda: QApplication.activeWindow() is self.window or self.dialogs())
         if wait:
             self.until(lambda: not self.session.exporter.progress)
 

@@ -81,7 +81,7 @@ def test_found_sets_are_corrected_and_a_locked_cards_fusions_go_to_the_pictures(
     for item in (dialog.tree.topLevelItem(0), dialog.tree.topLevelItem(1).child(3)):
         item.setSelected(True)
     user.click(dialog.group)
-    assert [[entry.path.stem for entry in one] for one in dialog.grouping.sets] == [["03", "04", "05", "06"]]
+    assert [[entry.path.stem for entry in one] for one in dialog.found.sets] == [["03", "04", "05", "06"]]
     user.click(dialog.confirm)
     user.until(lambda: user.shoot.current.name == "03_fused.tif")
     assert list(contents(tmp_path / "Pictures")) == ["Fusions/card/03_fused.tif"] and len(contents(card)) == 7

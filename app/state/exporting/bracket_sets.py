@@ -12,9 +12,9 @@ from engine.fusion.stops import can_fuse
 Found = tuple[list[list[Entry]], list[Entry], dict[Entry, str]]
 
 
-class Grouping:
+class BracketSets:
     def __init__(self, workers: Workers, entries: Sequence[Entry]) -> None:
-        self.searching, self.failure = True, ""
+        self.failure = ""
         self.sets: list[list[Entry]] = []
         self.problems: dict[Entry, str] = {}
         self.changed: Event[[]] = Event()
@@ -26,9 +26,6 @@ class Grouping:
     def left_over(self) -> list[Entry]:
         grouped = {entry for frames in self.sets for entry in frames}
         return [entry for entry in self._order if entry not in grouped]
-
-    def can_group(self, entries: Sequence[Entry]) -> bool:
-        return can_fuse(len(entries))
 
     def group(self, entries: Sequence[Entry]) -> None:
         """Takes them from wherever they are, which splits a set or joins two."""
@@ -45,8 +42,8 @@ class Grouping:
         return [[entry for entry in frames if entry not in entries] for frames in self.sets]
 
     def _arrange(self, sets: list[list[Entry]]) -> None:
-        self.sets = sorted(filter(self.can_group, sets), key=lambda frames: self._order[frames[0]])
-        self.searching = False
+        fusible = [frames for frames in sets if can_fuse(len(frames))]
+        self.sets = sorted(fusible, key=lambda frames: self._order[frames[0]])
         if not self._closed.is_set():
             self.changed.emit()
 

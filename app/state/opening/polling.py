@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,11 +15,10 @@ if TYPE_CHECKING:
     from engine.files.scan import Source
     from engine.library.edits.opening import Details
     from engine.tools.watching.arrivals import Arrivals
-    from engine.tools.watching.lookout import Sighting
 
 
 @dataclass(frozen=True)
-class Newcomer:
+class NewPhoto:
     source: Source
     details: Details
     whole: bool
@@ -28,14 +26,14 @@ class Newcomer:
 
 
 @dataclass(frozen=True)
-class Delivery:
-    newcomers: list[Newcomer]
+class PollResult:
+    photos: list[NewPhoto]
     folders: list[Path]
-    away: list[Path]  # those that cannot be read
+    unreachable: list[Path]
     pause: float  # seconds until the next look
 
 
-class Receiver:
+class FolderPoller:
     """Made on the interface thread, and then used by one worker at a time."""
 
     def __init__(self, paths: Sequence[Path], listed: Sequence[Source]) -> None:
@@ -43,26 +41,26 @@ class Receiver:
         self._listed: set[Path] = set()
         self._arrivals: Arrivals | None = None
 
-    def collect(self, doubted: Sequence[Path]) -> Delivery:
-        """`doubted` photos come again once they are whole: they may have been listed in mid-copy."""
+    def poll(self, failed: Sequence[Path]) -> PollResult:
+        """`failed` photos come again once they are whole: they may have been listed in mid-copy."""
         from engine.files.mark import mark_of
         from engine.files.metadata.tags import read_tags
 
         arrivals = self._arrivals = self._arrivals or self._begin()
-        poll, newcomers = arrivals.poll(), []
+        poll, photos = arrivals.poll(), []
         self._listed.clear()  # from here on, a listed file that is reported has changed
-        for path in doubted:
+        for path in failed:
             arrivals.again(path)
         for arrival in poll.arrivals:
             source = arrival.source
-            with suppress(OSError, PhotoError):
+            try:
                 is_export = bool(mark_of(read_tags(source.path)))
-                newcomers.append(Newcomer(source, reading.read_details(source), arrival.whole, is_export))
-                continue
-            for path in arrival.stamps:  # its drive may have gone just now
-                arrivals.again(path, after=5)
+                photos.append(NewPhoto(source, reading.read_details(source), arrival.whole, is_export))
+            except (OSError, PhotoError):  # its drive may have gone just now
+                for path in arrival.stamps:
+                    arrivals.again(path, after=5)
         folders = list(arrivals.roots)
-        return Delivery(newcomers, folders, [path for path in folders if path in poll.unreadable], poll.pause)
+        return PollResult(photos, folders, [path for path in folders if path in poll.unreadable], poll.pause)
 
     def _begin(self) -> Arrivals:
         from engine.tools.watching.arrivals import Arrivals
@@ -71,7 +69,6 @@ class Receiver:
         folders = [path for path in self._paths if path not in self._listed and not os.path.isfile(path)]  # noqa: PTH113
         # As in `listing.scan`, subfolders count only where the folder itself held no photos.
         recursive = all(source.subfolder.parts for source in self._sources)
-        return Arrivals(folders, recursive, waits_for_twins=False, is_known=self._is_listed)
-
-    def _is_listed(self, seen: Sighting) -> bool:
-        return seen.path in self._listed
+        return Arrivals(
+            folders, recursive, waits_for_twins=False, is_known=lambda seen: seen.path in self._listed
+        )
