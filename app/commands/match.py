@@ -74,13 +74,12 @@ def _match(source: Source, reference: Reference, developer: Developer, args: arg
         details = read_details(source, despite_doubt=args.apply_anyway)
     if details.problem:
         raise details.problem
-    match = reference.match(developer.open(read_either_half(source)), details.opening)
+    development = developer.open(read_either_half(source))
+    match = reference.match(development, details.opening)
     if not args.dry_run:
-        # Auto denoise follows t, so what it chose before is no longer a basis.
-        edit, basis = (
-            match.applied_to(details.opening),
-            Basis(weights=developer.weights_id(details.opening.style)),
-        )
+        edit = match.applied_to(details.opening)
+        weights = developer.weights_id(edit.style)
+        basis = Basis.chosen(edit, development.resolve(edit), development.suggested_t_for(edit), weights)
         if save_edit(details.file, edit, basis, seen=details.record, insist=details.is_doubted).is_only_copy:
             say(source.path, "saved on this computer, not beside the photo")
     return match

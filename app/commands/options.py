@@ -2,9 +2,11 @@
 
 import argparse
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 
-from engine.adjust.edit import STYLES, Edit, Lut
+from engine.adjust.adjustment import Adjustment
+from engine.adjust.edit import ADJUSTMENTS, Edit, Lut
 from engine.core.errors import LutError
 from engine.export.options import FORMATS, IF_EXISTS, PROFILES, ExportOptions
 from engine.library.styles import StyleError, style_path
@@ -12,10 +14,6 @@ from engine.library.styles import StyleError, style_path
 
 class UsageError(Exception):
     """The command was asked for something that it cannot do; it exits with 2."""
-
-
-def auto_or_number(text: str) -> float | None:
-    return None if text == "auto" else float(text)
 
 
 def style_name(text: str) -> str:
@@ -36,30 +34,32 @@ def lut_file(text: str) -> Lut:
     return lut
 
 
+def _parse(adjustment: Adjustment, text: str) -> object:
+    try:
+        return None if text == "auto" and adjustment.has_auto else adjustment.parse(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"it must be {adjustment.values}, not {text!r}") from None
+
+
+def _help(adjustment: Adjustment) -> str:
+    return f"{adjustment.help} Default: {adjustment.default_text}.".replace("%", "%%")
+
+
 def add_edit_options(parser: argparse.ArgumentParser) -> None:
     # An option that is not given leaves no attribute, which tells it apart from `auto`.
     group = parser.add_argument_group("edit", argument_default=argparse.SUPPRESS)
+    files = {"style": ("NAME", style_name), "lut": ("FILE", lut_file)}  # which are looked for at once
+    for name, one in ADJUSTMENTS.items():
+        shape = "auto|" * one.has_auto + "{:g}..{:g}".format(*one.limits) if one.limits else name.upper()
+        shape, parse = files.get(name, (shape, partial(_parse, one)))
+        group.add_argument(f"--{name.replace('_', '-')}", type=parse, metavar=shape, help=_help(one))
     group.add_argument(
-        "--t", type=auto_or_number, metavar="auto|T", help="light, -2 to 2; 0 is as shot (auto)"
+        "--current-auto",
+        dest="pin",
+        action="store_const",
+        const=None,
+        help="not the auto that a saved edit pins",
     )
-    group.add_argument("--amount", type=float, metavar="A", help="how much of the look, 0 to 1.5 (1)")
-    group.add_argument(
-        "--denoise", type=auto_or_number, metavar="auto|0..1", help="denoising strength (auto)"
-    )
-    group.add_argument(
-        "--style",
-        type=style_name,
-        metavar="NAME",
-        help=f"{', '.join(STYLES)} or one of your own ({Edit.style})",
-    )
-    group.add_argument(
-        "--fusion",
-        type=float,
-        metavar="0..1",
-        help="open shadows and sky by fusing the photo's own bracket (0)",
-    )
-    group.add_argument("--lut", type=lut_file, metavar="FILE", help="a .cube file, applied last (none)")
-    group.add_argument("--lut-strength", type=float, metavar="0..1", help="how much of the LUT (1)")
     add_doubt_option(parser)
 
 

@@ -252,6 +252,7 @@ def _edit_commands(window: QMainWindow, session: Session) -> dict[str, Command]:
             "Paste settings", "Ctrl+V Ctrl+Shift+V", editor.paste, lambda: editor.clipboard and shoot.current
         ),
         "reset": Command("Reset all settings", "Ctrl+Shift+R", editor.reset, editable),
+        "update_auto": Command("Update to the current auto", "", editor.update_auto, editable),
         "brighter": Command("Brighter", "+ =", partial(editor.nudge_t, T_STEP), editable, repeats=True),
         "darker": Command("Darker", "-", partial(editor.nudge_t, -T_STEP), editable, repeats=True),
         "auto": Command("Auto exposure", "Ctrl+U", editor.toggle_auto, editable, is_auto),

@@ -1,93 +1,74 @@
-"""Every setting of one photo, as one immutable value."""
+"""Every setting of one photo, as one immutable value. Its fields are the list of adjustments."""
 
-import re
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import Any, NamedTuple
 
-T_RANGE = (-2.0, 2.0)
-AMOUNT_RANGE = (0.0, 1.5)
-DENOISE_RANGE = (0.0, 1.0)
-STYLES = ("natural", "underwater")  # those that are shipped; an edit may name any other
-RANGES = {
-    "t": T_RANGE,
-    "amount": AMOUNT_RANGE,
-    "denoise": DENOISE_RANGE,
-    "fusion": (0.0, 1.0),
-    "warmth": (-1.0, 1.0),
-    "tint": (-1.0, 1.0),
-    "highlights": (-1.0, 1.0),
-    "shadows": (-1.0, 1.0),
-    "contrast": (-1.0, 1.0),
-    "saturation": (-1.0, 1.0),
-    "straighten": (-45.0, 45.0),
-    "perspective": (-1.0, 1.0),
-    "lut_strength": (0.0, 1.0),
-}
-AUTO_FIELDS = ("t", "denoise")
-GEOMETRY_FIELDS = ("crop", "straighten", "perspective", "quarter_turns")
-REJECTED = -1
+from engine.adjust.adjustment import Adjustment
+from engine.adjust.names import Lut
 
-Crop = tuple[float, float, float, float]
-WHOLE: Crop = (0.0, 0.0, 1.0, 1.0)
+Crop = tuple[float, float, float, float]  # left, top, right, bottom
+ADJUSTMENTS: dict[str, Adjustment] = {}
 
 
-def is_name(text: object) -> bool:
-    """Edits arrive in other people's sidecars, so a name in one must not lead out of its folder."""
-    return isinstance(text, str) and re.fullmatch(r"[^/\\\x00-\x1f]{1,255}", text) is not None
+class Pin(NamedTuple):
+    """What auto chose for an edited photo. `None` is not known, and is chosen afresh."""
 
-
-@dataclass(frozen=True)
-class Lut:
-    """A user's LUT, known by its numbers, so that equal edits give equal pictures wherever its file goes."""
-
-    name: str  # of the file that it came from
-    digest: str
-    file: Path = field(compare=False, repr=False)  # where this computer should have it; never saved
-
-    def __post_init__(self) -> None:
-        if not is_name(self.name) or not re.fullmatch(r"[0-9a-f]{32}", self.digest):
-            raise ValueError(f"a LUT needs a name and a digest, not {self.name!r} and {self.digest!r}")
-
-
-@dataclass(frozen=True)
-class Edit:
-    """`None` stands for `auto`."""
-
-    t: float | None = None
-    amount: float = 1.0
+    look: int  # the version of the weights
+    t: float | None = None  # the suggested t, which steers the look even where t is set by hand
     denoise: float | None = None
-    style: str = "natural"
-    fusion: float = 0.0  # how much of the photo's own bracket, fused
-    warmth: float = 0.0  # blue to amber
-    tint: float = 0.0  # green to magenta
-    highlights: float = 0.0
-    shadows: float = 0.0
-    contrast: float = 0.0
-    saturation: float = 0.0
-    crop: Crop = WHOLE  # left, top, right, bottom, as shares of the turned and straightened picture
-    straighten: float = 0.0  # degrees, clockwise
-    perspective: float = 0.0  # above 0 widens the top, for a camera that was tilted up
-    quarter_turns: int = 0  # clockwise
-    rating: int | None = None  # 0 to 5 stars or REJECTED; None is what the file says
-    lut: Lut | None = None
-    lut_strength: float = 1.0
+    denoised_at: tuple[float | None, float] = (None, 0.0)  # the t and fusion for which that holds
+
+
+def _adjustment(name: str) -> Any:
+    """Lists the one in `settings/NAME.py`, and returns its default."""
+    ADJUSTMENTS[name] = import_module(f"engine.adjust.settings.{name}").ADJUSTMENT
+    return ADJUSTMENTS[name].default
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edit:
+    """In the panel's order."""
+
+    t: float | None = _adjustment("t")
+    style: str = _adjustment("style")
+    amount: float = _adjustment("amount")
+    denoise: float | None = _adjustment("denoise")
+    lut: Lut | None = _adjustment("lut")
+    lut_strength: float = _adjustment("lut_strength")
+    fusion: float = _adjustment("fusion")
+    highlights: float = _adjustment("highlights")
+    shadows: float = _adjustment("shadows")
+    contrast: float = _adjustment("contrast")
+    warmth: float = _adjustment("warmth")
+    tint: float = _adjustment("tint")
+    saturation: float = _adjustment("saturation")
+    crop: Crop = _adjustment("crop")
+    straighten: float = _adjustment("straighten")
+    perspective: float = _adjustment("perspective")
+    quarter_turns: int = _adjustment("quarter_turns")
+    rating: int | None = _adjustment("rating")
+
+    pin: Pin | None = None
 
     def __post_init__(self) -> None:
-        for name, (low, high) in RANGES.items():
-            value = getattr(self, name)
-            if not (value is None and name in AUTO_FIELDS) and not low <= value <= high:
-                raise ValueError(f"{name} must be between {low:g} and {high:g}, not {value:g}")
-        if not is_name(self.style):
-            raise ValueError(f"style must be a name, with no folder in it, not {self.style!r}")
-        if not isinstance(self.lut, Lut | None):
-            raise ValueError(f"lut must be a Lut, not {self.lut!r}")
-        left, top, right, bottom = self.crop
-        if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
-            raise ValueError(f"crop must be left, top, right and bottom within 0 to 1, not {self.crop}")
-        if type(self.quarter_turns) is not int or self.quarter_turns not in range(4):
-            raise ValueError(f"quarter_turns must be 0, 1, 2 or 3, not {self.quarter_turns}")
-        if self.rating is not None and (type(self.rating) is not int or not REJECTED <= self.rating <= 5):
-            raise ValueError(f"rating must be a whole number from {REJECTED} to 5, not {self.rating}")
+        for name, value in self.changed().items():
+            if not ADJUSTMENTS[name].allows(value):
+                shown = f"{value:g}" if isinstance(value, float) else repr(value)
+                raise ValueError(f"{name} must be {ADJUSTMENTS[name].values}, not {shown}")
+
+    def changed(self) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
+        settings = vars(self)
+        return {name: settings[name] for name, one in ADJUSTMENTS.items() if settings[name] != one.default}
+
+    def looks_like(self, other: "Edit") -> bool:
+        return replace(self, rating=other.rating, pin=other.pin) == other
 
 
 NEUTRAL = Edit(t=0.0, amount=0.0, denoise=0.0)
+WHOLE = Edit.crop
+REJECTED = -1
+STYLES = ("natural", "underwater")  # those that are shipped; an edit may name any other
+RANGES = {name: one.limits for name, one in ADJUSTMENTS.items() if one.limits and one.is_slider}
+GEOMETRY_FIELDS = tuple(name for name, one in ADJUSTMENTS.items() if one.group == "Frame")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.backends.processor import Processor
+from engine.models.looks import LOOKS
 from engine.models.network import Network, Style, Weights
 
 
@@ -16,39 +17,39 @@ class WeightSource(NamedTuple):
 
 
 class Models:
+    """`look` is the version whose weights are wanted."""
+
     def __init__(self, processor: Processor, library: WeightSource) -> None:
         self._processor, self._library = processor, library
-        self._networks: dict[str, Network] = {}
-        self._styles: dict[str, tuple[Weights, Style]] = {}
+        self._networks: dict[tuple[str, ...], Network] = {}
+        self._styles: dict[tuple[int, str], tuple[Weights, Style]] = {}
         self._loading = threading.Lock()
 
-    @property
-    def light(self) -> Network:
-        return self._shipped("light", tdn="tdn", crfi="crfi")
+    def light(self, look: int) -> Network:
+        files = LOOKS[look].networks
+        return self._shipped("light", tdn=files["tdn"], crfi=files["crfi"])
 
-    def denoiser(self, quick: bool) -> Network:
-        return (
-            self._shipped("denoise-quick", crfr="crfr-quick")
-            if quick
-            else self._shipped("denoise", crfr="crfr")
-        )
+    def denoiser(self, look: int, quick: bool) -> Network:
+        kind = "-quick" * quick
+        return self._shipped(f"denoise{kind}", crfr=LOOKS[look].networks[f"crfr{kind}"])
 
-    def style(self, name: str) -> Style:
-        weights = self._library.style(name)
+    def style(self, look: int, name: str) -> Style:
+        file = LOOKS[look].styles.get(name)
+        weights = self._library.shipped(file) if file else self._library.style(name)
         with self._loading:
-            if name not in self._styles or self._styles[name][0] is not weights:
+            if (look, name) not in self._styles or self._styles[look, name][0] is not weights:
                 flow = {key: value for key, value in weights.items() if key.startswith("flow.")}
                 rest = {key: value for key, value in weights.items() if key not in flow}
                 load = self._processor.network
-                self._styles[name] = weights, Style(load("blend", rest), load("refine", flow))
-            return self._styles[name][1]
+                self._styles[look, name] = weights, Style(load("blend", rest), load("refine", flow))
+            return self._styles[look, name][1]
 
-    def _shipped(self, name: str, **files: str) -> Network:
+    def _shipped(self, graph: str, **files: str) -> Network:
         with self._loading:
-            if name not in self._networks:
+            if (name := (graph, *files.values())) not in self._networks:
                 read = self._library.shipped
                 weights = {
                     f"{part}.{key}": v for part, file in files.items() for key, v in read(file).items()
                 }
-                self._networks[name] = self._processor.network(name, weights)
+                self._networks[name] = self._processor.network(graph, weights)
             return self._networks[name]

@@ -17,8 +17,9 @@ from engine.models.small_copies import guide_for, to_grid
 
 
 class Analysis:
-    def __init__(self, sketch: Sketch, device: Device) -> None:
-        self.sketch = sketch
+    def __init__(self, sketch: Sketch, device: Device, version: int, pinned_t: float | None) -> None:
+        self.sketch, self.version = sketch, version  # of the look
+        self.suggested_t = suggest_t(sketch) if pinned_t is None else pinned_t
         self._device = device
         self._gains = {0.0: 1.0}
         self._looks: dict[Style, Look] = {}
@@ -26,11 +27,9 @@ class Analysis:
 
     @cached_property
     def path(self) -> LightPath:
-        return self._device.run(lambda on: LightPath(self.sketch, on.models.light, self.suggested_t))
-
-    @cached_property
-    def suggested_t(self) -> float:
-        return suggest_t(self.sketch)
+        return self._device.run(
+            lambda on: LightPath(self.sketch, on.models.light(self.version), self.suggested_t)
+        )
 
     def picture_at(self, t: float) -> np.ndarray:
         return self.path.picture_at(t).clip(0, 1) if t else self.sketch.shown
@@ -58,7 +57,7 @@ class Analysis:
 
     def look(self, style: str) -> Look:
         """Decided at the suggested t and then held. Decided at each t, it would undo the slider."""
-        return self._device.run(lambda on: self._look(on.models.style(style), style))
+        return self._device.run(lambda on: self._look(on.models.style(self.version, style), style))
 
     def _look(self, style: Style, name: str) -> Look:
         if style not in self._looks:

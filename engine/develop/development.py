@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from engine.adjust.edit import Edit
+from engine.adjust.edit import Edit, Pin
 from engine.adjust.frame import frame_of
 from engine.backends.device import Device, LoadedProcessor
 from engine.core.arrays import lerp
@@ -23,8 +23,9 @@ from engine.develop.one_photo_fusion import OnePhotoFusion
 from engine.develop.planning import make_plan
 from engine.develop.sampling import Sampler
 from engine.develop.uploaded import UploadedPhoto
+from engine.models.looks import current_look
 from engine.models.sketch import SKETCH_SIZE, Sketch
-from engine.render.plan import MAP_COUNT, Plan
+from engine.render.plan import LINE_MAPS, Plan
 
 Result = TypeVar("Result")
 
@@ -39,24 +40,18 @@ class Development:
         self.photo = photo
         self._device, self._may_brighten = device, may_brighten
         self._uploaded: UploadedPhoto | None = None
+        self._analyses: dict[tuple[int, float | None], Analysis] = {}  # today's auto, and one that is pinned
+        self._fusions: dict[Analysis, OnePhotoFusion] = {}
         self._moving = threading.Lock()
 
     @cached_property
-    def _analysis(self) -> Analysis:
+    def _sketch(self) -> Sketch:
         squeezed = self._on_device(lambda uploaded: uploaded.shrunk((SKETCH_SIZE, SKETCH_SIZE)))
-        return Analysis(Sketch(squeezed, self.photo.encoding), self._device)
-
-    @cached_property
-    def _is_deep(self) -> bool:
-        return self._may_brighten and self._analysis.gain(self.suggested_t) > DEEP_GAIN
+        return Sketch(squeezed, self.photo.encoding)
 
     @cached_property
     def _flat_areas(self) -> FlatAreas:
-        return FlatAreas(self._analysis.sketch)
-
-    @cached_property
-    def _fusion(self) -> OnePhotoFusion:
-        return OnePhotoFusion(self._analysis, self._flat_areas)
+        return FlatAreas(self._sketch)
 
     @property
     def nbytes(self) -> int:
@@ -65,18 +60,21 @@ class Development:
 
     @property
     def suggested_t(self) -> float:
-        return self._analysis.suggested_t
+        return self._analysis(None).suggested_t
 
     @property
     def noise_level(self) -> float:
-        return self._on_device(self._noise_of).level
+        return self._noise(None).level
 
-    def stops(self, t: float) -> float:
-        return self._analysis.stops(t)
+    def suggested_t_for(self, edit: Edit) -> float:
+        return self._analysis(edit.pin).suggested_t
+
+    def stops(self, t: float, pin: Pin | None = None) -> float:
+        return self._analysis(pin).stops(t)
 
     def resolve(self, edit: Edit) -> Edit:
         """The edit with what `auto` picks filled in."""
-        t = self.suggested_t if edit.t is None else edit.t
+        t = self.suggested_t_for(edit) if edit.t is None else edit.t
         return replace(edit, t=t, denoise=self._denoise_at(t, edit))
 
     def render(
@@ -99,7 +97,7 @@ class Development:
         plan = self._plan(edit, space, bits, t)
 
         def render_on(uploaded: UploadedPhoto) -> np.ndarray:
-            noise = self._noise_of(uploaded) if edit.denoise else None
+            noise = self._noise_of(uploaded, edit.pin) if edit.denoise else None
             ready = noise and (not draft or noise.covers(sampler.footprint))
             return uploaded.render(plan, view, sampler, noise if ready else None)
 
@@ -130,21 +128,27 @@ class Development:
     def is_settled(self, edit: Edit, *, size: Size | None = None, region: Region | None = None) -> bool:
         """Whether a draft would be the final picture."""
         footprint = self._view(edit, size, region)[1].footprint
-        return not self.resolve(edit).denoise or self._on_device(self._noise_of).covers(footprint)
+        return not self.resolve(edit).denoise or self._noise(edit.pin).covers(footprint)
 
     def alpha(self, edit: Edit, size: Size) -> np.ndarray | None:
         return self._on_device(lambda uploaded: uploaded.alpha(self._view(edit, size, None)[1]))
 
     def inside(self, edit: Edit) -> Inside:
-        return look_inside(self._analysis, self.resolve(edit), fit_within(self.photo.size, INSIDE_EDGE))
+        return look_inside(
+            self._analysis(edit.pin), self.resolve(edit), fit_within(self.photo.size, INSIDE_EDGE)
+        )
 
     def _plan(self, resolved: Edit, space: OutputSpace | None, bits: int, t: float | None) -> Plan:
-        fusion = self._fusion.maps(resolved) if resolved.fusion else None
-        plan = make_plan(self._analysis, self.photo.encoding, resolved, space, bits, fusion, t)
+        analysis, fusion = self._analysis(resolved.pin), None
+        if resolved.fusion:
+            if analysis not in self._fusions:
+                self._fusions[analysis] = OnePhotoFusion(analysis, self._flat_areas)
+            fusion = self._fusions[analysis].maps(resolved)
+        plan = make_plan(analysis, self.photo.encoding, resolved, space, bits, fusion, t)
         # Fusing, here or from a bracket's frames, would magnify what the maps vary by in a flat area.
         apart = 0.0 if t is None else abs(t - (resolved.t or 0.0))
         if share := min(resolved.fusion + apart / FRAME_ONSET, 1.0):
-            fits = plan.maps[:MAP_COUNT]
+            fits = plan.maps[:LINE_MAPS]
             fits[:] = lerp(fits, self._flat_areas.evened_fits(fits), share)
         return plan
 
@@ -158,15 +162,28 @@ class Development:
 
         return self._device.run(run)
 
-    def _noise_of(self, uploaded: UploadedPhoto) -> Noise:
-        return uploaded.noise(quick=not self._is_deep)
+    def _analysis(self, pin: Pin | None) -> Analysis:
+        key = (pin.look, pin.t) if pin else (current_look(), None)
+        if key not in self._analyses:
+            self._analyses.setdefault(key, Analysis(self._sketch, self._device, *key))
+        return self._analyses[key]
+
+    def _noise(self, pin: Pin | None) -> Noise:
+        return self._on_device(lambda uploaded: self._noise_of(uploaded, pin))
+
+    def _noise_of(self, uploaded: UploadedPhoto, pin: Pin | None) -> Noise:
+        analysis = self._analysis(pin)
+        is_deep = self._may_brighten and analysis.gain(analysis.suggested_t) > DEEP_GAIN
+        return uploaded.noise(analysis.version, quick=not is_deep)
 
     def _denoise_at(self, t: float, edit: Edit) -> float:
         if edit.denoise is not None:
             return edit.denoise
-        lift = 1 + FUSION_GAIN * edit.fusion
-        gain, usual_gain = (lift * self._analysis.gain(at) for at in (t, self.suggested_t))
-        return auto_strength(self.noise_level, gain, usual_gain, math.prod(self.photo.size))
+        if edit.pin and edit.pin.denoise is not None and edit.pin.denoised_at == (t, edit.fusion):
+            return edit.pin.denoise
+        analysis, lift = self._analysis(edit.pin), 1 + FUSION_GAIN * edit.fusion
+        gain, usual_gain = (lift * analysis.gain(at) for at in (t, analysis.suggested_t))
+        return auto_strength(self._noise(edit.pin).level, gain, usual_gain, math.prod(self.photo.size))
 
     def _view(self, edit: Edit, size: Size | None, region: Region | None) -> tuple[View, Sampler]:
         frame = frame_of(edit, self.photo.size)

@@ -7,7 +7,7 @@ from engine.core.guided import blur
 from engine.models.fmmef.flatness import flatness_of
 from engine.models.sketch import Sketch
 from engine.models.small_copies import GRID, SMALL, guide_for, luma, to_grid
-from engine.render.plan import OFFSETS, SLOPES
+from engine.render.plan import Line, Maps
 
 _FLAT_STEP = 2 / 255  # between pixels of the small copy
 _REACH = 15  # the side of the square around each flat place that counts as flat too
@@ -44,15 +44,18 @@ class FlatAreas:
             latest = self._latest = maps.copy(), self._laid_over(maps, self._fitted_again(maps))
         return latest[1]
 
-    def _fitted_again(self, maps: np.ndarray) -> np.ndarray:
-        guide, values = self._guide, maps[SLOPES] * self._guide + maps[OFFSETS]
+    def _fitted_again(self, stack: np.ndarray) -> np.ndarray:
+        maps, ones = Maps.of(list(stack)), np.ones((_NODES, _NODES))
+        lines = map(self._line_over_areas, (maps.velocity, maps.red, maps.green, maps.blue))
+        # Where nothing has texture, the illumination is the pixel itself.
+        return Maps._make([Line(ones, 0 * ones), *lines, ()]).stacked()
+
+    def _line_over_areas(self, line: Line) -> Line:
+        guide, values = self._guide, line.at(self._guide)
         level, mean = self._mean(guide), self._mean(values)
-        covariance = self._mean(guide * values + _ONE_TONE * maps[SLOPES]) - level * mean
+        covariance = self._mean(guide * values + _ONE_TONE * line.slope) - level * mean
         slope = covariance / (self._mean(guide**2) - level**2 + _ONE_TONE)
-        nodes = np.zeros((len(maps), _NODES, _NODES), np.float32)
-        nodes[0] = 1  # where nothing has texture, the illumination is the pixel itself
-        nodes[SLOPES], nodes[OFFSETS] = slope, mean - slope * level
-        return nodes
+        return Line(slope[0], (mean - slope * level)[0])
 
     def _mean(self, maps: np.ndarray) -> np.ndarray:
         nodes = pooled(maps, GRID // _NODES)

@@ -16,16 +16,22 @@ from engine.models.illumflow.light import relight
 from engine.models.sketch import Sketch
 from engine.models.small_copies import GRID
 from engine.render.balance import balance_table
-from engine.render.plan import MAP_COUNT, Plan, Tables, Variant
+from engine.render.plan import Line, Maps, Plan, Tables, Variant
 
 _IDENTITY = lattice(LUT_SIZE)
 _UNUSED = 0.0
+_NO_LINE = Line(*np.zeros((2, GRID, GRID), np.float32))
 _CAST_ONSET = 0.25
 _FILM_WHITE = 2.0  # the light that the film curve shows as all but white
 
 
 def _flat(values: ArrayLike) -> np.ndarray:
     return np.ascontiguousarray(values, np.float32).ravel()
+
+
+def _lines(slopes: np.ndarray, offsets: np.ndarray) -> list[Line]:
+    """One for each channel of a batch of one."""
+    return list(map(Line, slopes[0], offsets[0]))
 
 
 def _clipping_light(sketch: Sketch, encoding: Encoding) -> float:
@@ -57,17 +63,17 @@ def make_plan(
     """
     t = (edit.t or 0.0) if t is None else t
     scene_linear = analysis.sketch.scene_linear
-    maps = np.zeros((MAP_COUNT, GRID, GRID), np.float32)
+    illumination = velocity = red = green = blue = _NO_LINE
     travel, cast, table = (0.0, 0.0), NO_CAST, _IDENTITY
     if lit := bool(t) or fusion is not None:
         path = analysis.path
-        maps[:4] = np.concatenate([*path.illumination, *path.velocity], 1)[0]
+        [illumination], [velocity] = _lines(*path.illumination), _lines(*path.velocity)
         travel, cast = analysis.travel(t, edit), path.cast if t > 0 else NO_CAST
         if fusion is not None:  # it adds light at t = 0 too, where a cast must not set in at once
             cast = cast * min(t / _CAST_ONSET, 1)
     if edit.amount:
         look = analysis.look(edit.style)
-        maps[4:] = edit.amount * np.concatenate(look.lifts[-1], 1)[0]
+        red, green, blue = _lines(*(edit.amount * part for part in look.lifts[-1]))
         table = table + edit.amount * look.changes
     curve, matrix = encoding.decoding if encoding else (None, _UNUSED)
     grade = grade_of(edit)
@@ -100,5 +106,5 @@ def make_plan(
         lit=lit,
         mended=lit and bool(analysis.path.cast.any()),  # at every t, so that the slider keeps to one kernel
     )
-    maps = maps if fusion is None else np.concatenate([maps, fusion])
-    return Plan(variant, Tables(*map(_flat, tables)), maps.astype(np.float32, copy=False))
+    maps = Maps(illumination, velocity, red, green, blue, () if fusion is None else list(fusion))
+    return Plan(variant, Tables(*map(_flat, tables)), maps.stacked())

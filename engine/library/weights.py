@@ -9,9 +9,8 @@ from safetensors.numpy import load
 from assets import WEIGHTS
 from engine.backends.networks import WeightSource
 from engine.library.styles import read_style, style_path
+from engine.models.looks import LOOKS, current_look
 from engine.models.network import Weights
-
-_NETWORKS = ("tdn", "crfi", "crfr", "crfr-quick")
 
 
 def shipped_path(name: str) -> Path:
@@ -20,7 +19,7 @@ def shipped_path(name: str) -> Path:
 
 def fingerprint(style: str) -> str:
     """Changes whenever any weight that a photo in this style depends on does."""
-    paths = [*map(shipped_path, _NETWORKS), style_path(style)]
+    paths = [*map(shipped_path, LOOKS[current_look()].networks.values()), style_path(style)]
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
 
 

@@ -8,14 +8,15 @@ from engine.models.flowlut.table import add_table, bend
 from engine.models.illumflow.cast import mend
 from engine.models.illumflow.light import LEAST_VELOCITY, guide_of, relight
 from engine.render.balance import balanced
-from engine.render.plan import MAP_COUNT, NOISE_SCALE, Tables, Variant
+from engine.render.plan import NOISE_SCALE, Maps, Tables, Variant
 from engine.render.tone_maps import tone_shares
 
 
 def shade(
-    ops: Ops, variant: Variant, tables: Tables, maps: Sequence[Value], colour: Colour, noise: Colour | None
+    ops: Ops, variant: Variant, tables: Tables, stack: Sequence[Value], colour: Colour, noise: Colour | None
 ) -> list[Value]:
     """From stored values in 0..1 to output values, not yet clamped."""
+    maps = Maps.of(stack)
     if variant.profiled:
         curve = None if variant.straight else tables.curve
         colour = to_working(ops, colour, curve, tables.matrix, variant.scene_linear)
@@ -30,17 +31,18 @@ def shade(
     colour = balanced(ops, colour, brightest, tables.balance, variant.scene_linear)
     *colour, brightest, guide = ops.keep([*colour, brightest, guide])
     if variant.lit:
-        level = maps[0] * brightest + maps[1]
-        shift = tables.travel[0] * ops.most(maps[2] * guide + maps[3], LEAST_VELOCITY) + tables.travel[1]
+        level = maps.illumination.at(brightest)
+        shift = tables.travel[0] * ops.most(maps.velocity.at(guide), LEAST_VELOCITY) + tables.travel[1]
         if variant.fused:
             shares = tone_shares(ops, brightest, tables.pivot[0], variant.scene_linear)
-            shift = shift + dot(shares, maps[MAP_COUNT:])
+            shift = shift + dot(shares, maps.tones)
         added = mend(ops, colour, tables.pivot[0], tables.cast) if variant.mended else colour
         colour = relight(ops, colour, level, shift, added, variant.scene_linear)
     if variant.scene_linear:
         colour = through_film(ops, colour, tables.film)
     colour = add_table(ops, colour, tables.changes)
-    colour = [bend(ops, value, maps[4 + c] * guide + maps[7 + c]) for c, value in enumerate(colour)]
+    lifts = maps.red, maps.green, maps.blue
+    colour = [bend(ops, value, lift.at(guide)) for value, lift in zip(colour, lifts, strict=True)]
     if variant.graded:
         colour = add_table(ops, colour, tables.grade, tables.grade_size[0])
     if variant.converted:

@@ -1,13 +1,48 @@
 """All that a render needs besides pixels: a few small tables."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
+
+import numpy as np
 
 from engine.core.ops import Value
 from engine.render.tone_maps import TONE_COUNT
 
-MAP_COUNT = 10  # slope and offset of the illumination, of its velocity, and of each channel's refinement
-SLOPES, OFFSETS = [2, 4, 5, 6], [3, 7, 8, 9]  # those that follow the guide: all but the illumination
 NOISE_SCALE = 16384  # noise is kept as int16, in working colour times this
+
+
+class Line(NamedTuple):
+    """A map that follows the photo's edges: at each place, a straight line through a guide."""
+
+    slope: Value
+    offset: Value
+
+    def at(self, guide: Value) -> Value:
+        return self.slope * guide + self.offset
+
+
+class Maps(NamedTuple):
+    """Processors take them as one stack, and know nothing of what each is."""
+
+    illumination: Line  # through the brightest channel. The rest go through the guide
+    velocity: Line
+    red: Line  # the look's local refinement
+    green: Line
+    blue: Line
+    tones: Sequence[Value] = ()  # one-photo fusion's shift for each tone
+
+    @classmethod
+    def of(cls, stack: Sequence[Value]) -> "Maps":
+        lines: list[Value] = [Line(stack[at], stack[at + 1]) for at in range(0, LINE_MAPS, 2)]
+        return cls._make([*lines, stack[LINE_MAPS:]])
+
+    def stacked(self) -> np.ndarray:
+        *lines, tones = self
+        return np.stack([*chain(*lines), *tones], dtype=np.float32)
+
+
+LINE_MAPS = 2 * (len(Maps._fields) - 1)
 
 
 class Tables(NamedTuple):
@@ -44,10 +79,10 @@ class Variant(NamedTuple):
 
     @property
     def map_count(self) -> int:
-        return MAP_COUNT + TONE_COUNT * self.fused
+        return LINE_MAPS + TONE_COUNT * self.fused
 
 
 class Plan(NamedTuple):
     variant: Variant
     tables: Tables
-    maps: Value  # (variant.map_count, rows, columns), stretched over the whole frame
+    maps: Value  # `Maps`, stacked: (variant.map_count, rows, columns), stretched over the whole frame

@@ -1,8 +1,6 @@
-from dataclasses import fields
-
 import numpy as np
 
-from engine.adjust.edit import Edit
+from engine.adjust.edit import ADJUSTMENTS
 from engine.tools.learning.distance import delta_e
 from tests.reference.pictures import STORED, edits, render_all
 
@@ -22,7 +20,7 @@ def test_every_picture_is_as_stored(tmp_path):
 
 def test_every_setting_that_changes_a_picture_has_one(tmp_path):
     named = edits(tmp_path).values()
-    unused = {field.name for field in fields(Edit) if len({getattr(edit, field.name) for edit in named}) == 1}
+    unused = {name for name in ADJUSTMENTS if len({getattr(edit, name) for edit in named}) == 1}
     assert unused == {"rating"}
 
 

@@ -1,7 +1,7 @@
 """Every change to an edit goes through here, to be undoable and saved."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from app.state.editing.cropping import turned_crop
 from app.state.editing.history import History, Step
@@ -10,24 +10,11 @@ from app.state.jobs.wording import in_sentence, photo_count
 from app.state.shoot.entry import Changes, Entry
 from app.state.shoot.shoot import Shoot
 from app.state.viewing.view import View
-from engine.adjust.edit import REJECTED, T_RANGE, Edit
+from engine.adjust.edit import ADJUSTMENTS, RANGES, REJECTED, Edit
 
-SETTING_GROUPS = {
-    "Exposure": ("t",),
-    "Amount and style": ("amount", "style"),
-    "LUT": ("lut", "lut_strength"),
-    "Denoise": ("denoise",),
-    "Fusion": ("fusion",),
-    "Warmth and tint": ("warmth", "tint"),
-    "Highlights and shadows": ("highlights", "shadows"),
-    "Contrast": ("contrast",),
-    "Saturation": ("saturation",),
-    "Crop": ("crop",),
-    "Straighten and perspective": ("straighten", "perspective"),
-    "Rotation": ("quarter_turns",),
-    "Rating": ("rating",),
-}
-USUAL_GROUPS = tuple(SETTING_GROUPS)[: tuple(SETTING_GROUPS).index("Crop")]
+_BOXES = {name: one.copied_as or one.label for name, one in ADJUSTMENTS.items()}
+SETTING_GROUPS = tuple(dict.fromkeys(_BOXES.values()))
+USUAL_GROUPS = {_BOXES[name] for name, one in ADJUSTMENTS.items() if one.group not in ("Frame", "Rating")}
 
 
 class Editor:
@@ -60,7 +47,8 @@ class Editor:
         if t is None or not entry.details:
             self._early_nudge += by
         else:
-            self.adjust("Exposure", {"t": round(min(max(t + by, T_RANGE[0]), T_RANGE[1]), 2)})
+            low, high = RANGES["t"]
+            self.adjust("Exposure", {"t": round(min(max(t + by, low), high), 2)})
 
     def toggle_auto(self) -> None:
         if entry := self._shoot.current:
@@ -88,12 +76,14 @@ class Editor:
     def reset(self) -> None:
         self.change("Reset", {entry: _all_but_rating(entry.unedited) for entry in self.targets})
 
+    def update_auto(self) -> None:
+        self.change("Update to the current auto", {entry: {"pin": None} for entry in self._shoot.selection})
+        self.announced.emit(f"Updated {photo_count(len(self._shoot.selected))} to the current auto.")
+
     def copy(self, groups: Iterable[str]) -> None:
         if (entry := self._shoot.current) and entry.details:
-            settings = replace(entry.edit, rating=entry.rating)
-            self.clipboard = {
-                name: getattr(settings, name) for group in groups for name in SETTING_GROUPS[group]
-            }
+            settings, chosen = replace(entry.edit, rating=entry.rating), set(groups)
+            self.clipboard = {name: getattr(settings, name) for name in ADJUSTMENTS if _BOXES[name] in chosen}
             self.announced.emit(f"Copied the settings of {entry.name}.")
 
     def paste(self) -> None:
@@ -145,7 +135,7 @@ class Editor:
 
 
 def _all_but_rating(edit: Edit) -> Changes:
-    return {name: value for name, value in asdict(edit).items() if name != "rating"}
+    return {name: value for name, value in vars(edit).items() if name != "rating"}
 
 
 def _turned(edit: Edit, turns: int) -> Changes:

@@ -17,6 +17,7 @@ from app.state.shoot.shoot import Shoot
 from app.state.viewing.engine_loader import EngineLoader
 from app.state.viewing.pictures import Overview
 from engine.library.edits.record import Basis, Record, SavedEditError
+from engine.models.looks import current_look
 
 if TYPE_CHECKING:
     from engine.library.edits.opening import Details
@@ -71,19 +72,15 @@ class Saver:
         self.changed.emit()
 
     def take_overview(self, entry: Entry, overview: Overview) -> None:
-        """Records what `auto` chose, and notices if that is not what it chose when the edit was saved."""
-        edit, resolved = overview.edit, overview.resolved
-        if (
-            edit != entry.look or entry.missing_files or entry not in self._shoot.rows
-        ):  # a reload replaces entries
+        """Records what `auto` chose, and notices if the weights are not those that it was saved with."""
+        edit, old = overview.edit, entry.basis
+        is_listed = entry in self._shoot.rows  # a reload replaces entries
+        if edit != entry.look or entry.missing_files or not (is_listed and entry.edited):
             return
-        basis = Basis(
-            round(resolved.t or 0.0, 3) if edit.t is None else None,
-            round(resolved.denoise or 0.0, 3) if edit.denoise is None else None,
-            self._loader.weights.get(edit.style),
-        )
-        if basis != entry.basis:
-            entry.drift, entry.basis = describe_drift(entry.basis, basis) if entry.edited else "", basis
+        weights = self._loader.weights.get(edit.style) if old.look == current_look() else old.weights
+        entry.basis = Basis.chosen(edit, overview.resolved, overview.suggested_t, weights)
+        if entry.basis != old:
+            entry.drift = "it was edited with other weights" if old.weights not in (None, weights) else ""
             if entry.changes:
                 self.note([entry])
             self._shoot.touch([entry])
@@ -170,7 +167,7 @@ class Saver:
         entry.details = replace(details, record=record, problem=None, foreign_sidecar=False)
         self._insisting.discard(entry)
         self.last_word = "Saved on this computer, not beside the photo" if record.is_only_copy else "Saved"
-        if (entry.edit, entry.basis) == (record.edit, basis):
+        if (replace(entry.edit, pin=None), entry.basis) == (record.edit, basis):
             self.unsaved.pop(entry, None)
             self._due.pop(entry, None)
         else:
@@ -204,14 +201,15 @@ def _begin(details: Details, entry: Entry, basis: Basis, insist: bool) -> Callab
     from engine.library.edits.store import ConflictError, Save
 
     edit, seen = replace(details.opening, **entry.changes), details.record
-    if not entry.details and entry.changes.keys() <= {"rating"} and seen:
-        basis = details.basis
+    if not entry.details:
+        entry.take_details(details)
+        basis = entry.basis
     try:
         save = Save(details.file, edit, basis, seen=seen, insist=insist)
     except (ConflictError, SavedEditError) as error:
         trouble = Trouble(str(error), needs_decision=True)
         # A new basis alone is not worth a question.
-        return lambda: (details, seen) if seen and seen.edit == edit else trouble
+        return lambda: (details, seen) if seen and seen.edit == replace(edit, pin=None) else trouble
     return lambda: (details, save.finish())
 
 
@@ -220,13 +218,3 @@ def _or_trouble(step: Callable[[], Value]) -> Value | Trouble:
         return step()
     except Exception as error:  # one photo never stops the rest
         return Trouble(describe_error(error))
-
-
-def describe_drift(then: Basis, now: Basis) -> str:
-    changes = []
-    if then.weights and then.weights != now.weights:
-        changes.append("it was edited with other weights")
-    for name, old, new in (("exposure", then.t, now.t), ("denoise", then.denoise, now.denoise)):
-        if old is not None and new is not None and abs(old - new) > 0.02:
-            changes.append(f"auto {name} was {old:.2f} and is now {new:.2f}")
-    return "; ".join(changes)

@@ -92,16 +92,16 @@ class Entry:
 
     @property
     def edited(self) -> bool:
-        return self._whole_look != self.unedited
+        return not self.edit.looks_like(self.unedited)
 
     def take_details(self, details: Details) -> None:
         self.details = details
         self.edit = replace(details.opening, **self.changes)
-        self.basis = details.basis if self.changes.keys() <= {"rating"} else Basis()
+        self.basis = details.basis if self.changes.keys() <= {"rating"} else Basis.of(self.edit.pin)
 
     def take_changes(self, changes: Changes) -> None:
         before = self._whole_look
         self.edit = replace(self.details.opening if self.details else Edit(), **changes)
         self.changes = changes
         if self._whole_look != before:
-            self.basis, self.drift = Basis(), ""
+            self.basis, self.drift = Basis.of(self.edit.pin), ""

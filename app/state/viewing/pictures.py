@@ -44,6 +44,7 @@ class Overview:
     pixels: np.ndarray  # sRGB
     histogram: np.ndarray  # (3, 256)
     resolved: Edit
+    suggested_t: float
     stops: float
 
 
@@ -91,7 +92,8 @@ def render_overview(development: Development, edit: Edit) -> Overview:
     pixels = render_small(development, edit)
     histogram = np.stack([np.bincount(pixels[..., channel].ravel(), minlength=256) for channel in range(3)])
     resolved = development.resolve(edit)
-    return Overview(edit, pixels, histogram, resolved, development.stops(resolved.t or 0.0))
+    stops = development.stops(resolved.t or 0.0, edit.pin)
+    return Overview(edit, pixels, histogram, resolved, development.suggested_t_for(edit), stops)
 
 
 def mark_clipping(pixels: np.ndarray) -> np.ndarray:

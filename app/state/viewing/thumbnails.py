@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -49,9 +49,11 @@ class Thumbnails:
         self._shoot, self._loader, self._developments = shoot, loader, developments
         self._previewed: set[Entry] = set()  # since the last scroll: what did not fit is not read again
         self._without_preview: set[Entry] = set()
+        self._unpinned: dict[Entry, None] = {}  # edited out of sight, so that auto has yet to choose
         self._previews = Lane(workers, self._preview_jobs, width=2)
         self._renders = Lane(workers, self._render_jobs)
         shoot.replaced.connect(self._forget)
+        shoot.updated.connect(self._note_unpinned)
         on_any(self._previewed.clear, shoot.scrolled, shoot.moved)
         on_any(self._wake, shoot.scrolled, shoot.moved, shoot.updated, loader.changed)
 
@@ -67,8 +69,21 @@ class Thumbnails:
     def _forget(self) -> None:
         self.cache.held.clear()
         self._without_preview.clear()
+        self._unpinned.clear()
         self._previews.write_off()
         self._renders.write_off()
+
+    def _note_unpinned(self, entries: Sequence[Entry]) -> None:
+        for entry in entries:
+            if (
+                entry.changes.keys() - {"rating"}
+                and entry.basis.t is None
+                and entry.details
+                and not entry.failure
+            ):
+                self._unpinned[entry] = None
+            else:
+                self._unpinned.pop(entry, None)
 
     def _wake(self) -> None:
         self._previews.wake()
@@ -104,12 +119,12 @@ class Thumbnails:
         developer = self._loader.developer
         if not developer or not (self._developments.current or self._developments.idle):
             return
-        for entry in self._shoot.on_screen:
+        for entry in chain(self._shoot.on_screen, self._unpinned):
             if (
                 entry.details
                 and not entry.failure
                 and entry is not self._shoot.current
-                and self._is_stale(entry)
+                and (self._is_stale(entry) or entry in self._unpinned)
             ):
                 work = partial(_render, developer, self._developments.of(entry), replace(entry))
                 yield Job(
@@ -127,6 +142,8 @@ class Thumbnails:
 
     def _take_render(self, entry: Entry, overview: Overview) -> None:
         self._without_preview.discard(entry)
+        if overview.edit == entry.look:
+            self._unpinned.pop(entry, None)
         if entry is not self._shoot.current or not self.of(entry):
             self.measured.emit(entry, overview)
 

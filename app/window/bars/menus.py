@@ -17,7 +17,7 @@ from engine.export.options import PROFILES
 
 MENUS = {
     "&File": "open_folder open_photos recent reload | watch show_arrivals | export export_bracket | quit",
-    "&Edit": "undo redo | copy copy_chosen paste reset | brighter darker auto picker"
+    "&Edit": "undo redo | copy copy_chosen paste reset update_auto | brighter darker auto picker"
     " | crop swap rotate_left rotate_right",
     "&Photo": "next previous first last | select_all select_one select_next select_previous"
     " | rate_0 rate_1 rate_2 rate_3 rate_4 rate_5 | reject unreject | match | fuse fuse_sets",

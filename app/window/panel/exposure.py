@@ -5,19 +5,11 @@ from PySide6.QtGui import QAction, QColor, QPainter, QPen
 
 from app.state.jobs.wording import signed
 from app.state.session import Session
-from app.window.panel.setting import Setting, SettingControl
+from app.window.panel.setting import SettingControl
 from app.window.widgets import theme
 from app.window.widgets.controls import STRETCH, Label, column, described, row, tool_button
 from app.window.widgets.slider import Slider
-
-EXPOSURE = Setting(
-    "t",
-    "Exposure",
-    "How much light: 0 is as shot, and right is brighter. + and − move it by 0.1.",
-    shown_as=1,
-    decimals=2,
-    colours=("#111111", "#707070", "#f4f4f4"),
-)
+from engine.adjust.edit import ADJUSTMENTS
 
 
 class ExposureSlider(Slider):
@@ -38,7 +30,7 @@ class ExposureSlider(Slider):
             self._paint_mark(painter, self.suggested, "suggested", theme.ACCENT, side=-1)
 
     def _paint_mark(self, painter: QPainter, t: float, text: str, colour: str, side: int) -> None:
-        x, y = self.x_of(t * EXPOSURE.steps), self.track_y()
+        x, y = self.x_of(t * ADJUSTMENTS["t"].steps), self.track_y()
         painter.setPen(QPen(QColor(colour), 1.5))
         painter.drawLine(QPointF(x, y + side * 6), QPointF(x, y + side * 13))
         width = painter.fontMetrics().horizontalAdvance(text)
@@ -50,7 +42,7 @@ class ExposureControl(SettingControl):
     slider: ExposureSlider
 
     def __init__(self, session: Session, auto: QAction) -> None:
-        super().__init__(session, EXPOSURE, ExposureSlider)
+        super().__init__(session, "t", ExposureSlider)
         self.slider.setSingleStep(2)
         self.value.setProperty("role", "large value")
         self.value.setFixedWidth(74)

@@ -11,7 +11,7 @@ from app.window.actions import Actions
 from app.window.panel.exposure import ExposureControl
 from app.window.panel.histogram import Histogram
 from app.window.panel.look_rows import LutChoice, StyleChoice
-from app.window.panel.setting import Setting, SettingRow, row_label
+from app.window.panel.setting import SettingRow, row_label
 from app.window.widgets.controls import (
     STRETCH,
     Choice,
@@ -25,22 +25,9 @@ from app.window.widgets.controls import (
     row,
     tool_button,
 )
-from engine.adjust.edit import Edit
+from engine.adjust.edit import ADJUSTMENTS, RANGES, Edit
 
-SETTINGS = (
-    Setting("amount", "Amount", "How much of the automatic look is applied."),
-    Setting("lut_strength", "LUT strength", "How much of the LUT is applied.", caption="Strength"),
-    Setting("denoise", "Denoise", "How much noise is removed. Auto follows the photo and its exposure."),
-    Setting("fusion", "Fusion", "Opens shadows and deepens the sky, by fusing the photo's own bracket."),
-    Setting("warmth", "Warmth", "From blue to amber.", colours=("#4f78b8", "#808080", "#c49a48")),
-    Setting("tint", "Tint", "From green to magenta.", colours=("#54a060", "#808080", "#b060a8")),
-    Setting("saturation", "Saturation", "From grey to vivid."),
-    Setting("highlights", "Highlights", "Darkens or brightens the light parts."),
-    Setting("shadows", "Shadows", "Darkens or brightens the dark parts."),
-    Setting("contrast", "Contrast", "From flat to strong."),
-    Setting("straighten", "Straighten", "Turns the picture clockwise.", shown_as=1, decimals=1, unit="°"),
-    Setting("perspective", "Vertical", "Stands leaning buildings upright."),
-)
+SECTION_TOOLS = {"Look": "", "Tone": "", "Colour": "picker", "Frame": "crop swap rotate_left rotate_right"}
 BUTTONS = {"copy_chosen": "Copy…", "paste": "Paste", "reset": "Reset"}
 
 
@@ -52,43 +39,31 @@ class Panel(QWidget):
         self.histogram = Histogram()
         self.camera, self.settings = ElidedLabel(role="muted"), ElidedLabel()
         self.exposure = ExposureControl(session, actions["auto"])
-        self.rows = rows = {setting.field: SettingRow(session, setting) for setting in SETTINGS}
+        self.rows = {name: SettingRow(session, name) for name in RANGES if name != "t"}
         self.look, self.lut = StyleChoice(session), LutChoice(session)
         aspects = ((name, name) for name in (FREE, ORIGINAL, *ASPECTS))
         self.aspect = Choice("Aspect ratio", "The shape of the crop", aspects)
         self.aspect.activated.connect(lambda: session.cropper.set_aspect(self.aspect.currentData()))
 
-        turns: list[Item] = [
-            tool_button(actions[name]) for name in ("crop", "swap", "rotate_left", "rotate_right")
-        ]
-        self._controls = holding(
-            column(
-                self.exposure,
-                _section(
-                    "Look",
-                    [],
-                    _labelled("Style", self.look, tool_button(actions["learn"])),
-                    rows["amount"],
-                    rows["denoise"],
-                    _labelled("LUT", self.lut, tool_button(actions["choose_lut"])),
-                    rows["lut_strength"],
+        controls: dict[str, Item] = {
+            **self.rows,
+            "style": _labelled("Style", self.look, tool_button(actions["learn"])),
+            "lut": _labelled("LUT", self.lut, tool_button(actions["choose_lut"])),
+            "crop": _labelled("Aspect", self.aspect),
+        }
+        sections = [
+            _section(
+                group,
+                [tool_button(actions[name]) for name in tools.split()],
+                *(
+                    controls[name]
+                    for name, one in ADJUSTMENTS.items()
+                    if one.group == group and name in controls
                 ),
-                _section("Tone", [], rows["fusion"], rows["highlights"], rows["shadows"], rows["contrast"]),
-                _section(
-                    "Colour",
-                    [tool_button(actions["picker"])],
-                    rows["warmth"],
-                    rows["tint"],
-                    rows["saturation"],
-                ),
-                _section(
-                    "Frame", turns, _labelled("Aspect", self.aspect), rows["straighten"], rows["perspective"]
-                ),
-                STRETCH,
-                spacing=6,
-                margins=(14, 4, 12, 0),
             )
-        )
+            for group, tools in SECTION_TOOLS.items()
+        ]
+        self._controls = holding(column(self.exposure, *sections, STRETCH, spacing=6, margins=(14, 4, 12, 0)))
         self._scroller = scroller = QScrollArea(widgetResizable=True)
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -117,8 +92,8 @@ class Panel(QWidget):
         self._controls.setEnabled(bool(entry and not entry.failure))
         self.exposure.show_edit(edit, suggested)
         self.exposure.show_measures(suggested, overview.stops if overview else None)
-        for control in self.rows.values():
-            control.show_edit(edit, overview.resolved.denoise if overview else None)
+        for name, control in self.rows.items():
+            control.show_edit(edit, getattr(overview.resolved, name) if overview else None)
         self.rows["lut_strength"].setEnabled(bool(edit.lut))
         self.aspect.choose(self._session.cropper.aspect)
         self.histogram.show_counts(overview.histogram if overview else None)

@@ -1,7 +1,5 @@
 """Ties a slider and its value to one field of the current photo's edit."""
 
-from dataclasses import dataclass
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
@@ -9,36 +7,20 @@ from app.state.jobs.wording import signed
 from app.state.session import Session
 from app.window.widgets.controls import Label, described, row
 from app.window.widgets.slider import Slider, ValueField
-from engine.adjust.edit import AUTO_FIELDS, RANGES, Edit
+from engine.adjust.edit import ADJUSTMENTS, RANGES, Edit
 
 LABEL_WIDTH, VALUE_WIDTH = 76, 46
 
 
-@dataclass(frozen=True)
-class Setting:
-    field: str
-    label: str
-    tip: str
-    shown_as: int = 100  # what a value of 1 reads as
-    decimals: int = 0
-    unit: str = ""
-    colours: tuple[str, ...] = ()
-    caption: str = ""  # beside the slider, if the label is too long
-
-    @property
-    def steps(self) -> int:
-        """Of the slider, for a value of 1."""
-        return self.shown_as * 10**self.decimals
-
-
 class SettingControl(QWidget):
-    def __init__(self, session: Session, setting: Setting, kind: type[Slider] = Slider) -> None:
+    def __init__(self, session: Session, name: str, kind: type[Slider] = Slider) -> None:
         super().__init__()
-        self._session, self._setting = session, setting
-        low, high = (round(limit * setting.steps) for limit in RANGES[setting.field])
-        self.slider = kind(low, high, 0, setting.colours)
+        self._session, self._name = session, name
+        self._setting = setting = ADJUSTMENTS[name]
+        low, high = (round(limit * setting.steps) for limit in RANGES[name])
+        self.slider = kind(low, high, 0, setting.track)
         hint = "Double-click or Delete resets it. ↑ and ↓ move it, and Enter types a value."
-        described(self.slider, setting.label, f"{setting.tip}\n{hint}")
+        described(self.slider, setting.label, f"{setting.help}\n{hint}")
         self.value = described(ValueField(self.slider), f"{setting.label} value", "Click to type a value")
         self.slider.valueChanged.connect(lambda steps: self._set(steps / setting.steps, self.slider.gesture))
         self.slider.reset_asked.connect(self._reset)
@@ -50,7 +32,7 @@ class SettingControl(QWidget):
 
     def show_edit(self, edit: Edit, automatic: float | None = None) -> None:
         setting = self._setting
-        value = getattr(edit, setting.field)
+        value = getattr(edit, self._name)
         self.slider.show_value(round((value if value is not None else automatic or 0) * setting.steps))
         self.value.show_text(self.text_for(value, automatic))
 
@@ -59,7 +41,7 @@ class SettingControl(QWidget):
             return "Auto"
         setting = self._setting
         text = signed(value * setting.shown_as, setting.decimals) + setting.unit
-        return text if RANGES[setting.field][0] < 0 else text.lstrip("+")
+        return text if RANGES[self._name][0] < 0 else text.lstrip("+")
 
     def _yield_to_tool(self) -> None:
         """Straightening with the pointer leaves the keys with the crop box, so that Enter still ends it."""
@@ -67,25 +49,26 @@ class SettingControl(QWidget):
         self.slider.setFocusPolicy(policy)
 
     def _set(self, value: float | None, gesture: object = None) -> None:
-        self._session.editor.adjust(self._setting.label, {self._setting.field: value}, gesture)
+        self._session.editor.adjust(self._setting.label, {self._name: value}, gesture)
 
     def _reset(self) -> None:
         if entry := self._session.shoot.current:
-            self._set(getattr(entry.unedited, self._setting.field), self.slider.gesture)
+            self._set(getattr(entry.unedited, self._name), self.slider.gesture)
 
     def _take_typed(self, number: float | None) -> None:
-        low, high = RANGES[self._setting.field]
+        low, high = RANGES[self._name]
         if number is not None:
             self._set(min(max(number / self._setting.shown_as, low), high))
-        elif self._setting.field in AUTO_FIELDS:
+        elif self._setting.has_auto:
             self._set(None)
 
 
 class SettingRow(SettingControl):
-    def __init__(self, session: Session, setting: Setting) -> None:
-        super().__init__(session, setting)
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__(session, name)
         self.value.setFixedWidth(VALUE_WIDTH)
-        self.setLayout(row(row_label(setting.caption or setting.label), self.slider, self.value, spacing=2))
+        caption = row_label(self._setting.caption or self._setting.label)
+        self.setLayout(row(caption, self.slider, self.value, spacing=2))
 
 
 def row_label(text: str) -> Label:

@@ -42,19 +42,23 @@ class Evidence:
             raise self.bad_note
         # A JPEG's fingerprint leaves out its tags, so there a mismatch is another photo.
         is_in_doubt = not (self.sidecar or self.photo.is_jpeg)
-        if note.is_unedited and is_in_doubt and self.beside and not self.beside.picture:
-            raise DoubtfulEditError(path.name, self.beside.edit)
+        if note.is_unedited and is_in_doubt and self.beside and not self.beside.photo.picture:
+            raise DoubtfulEditError(path.name, self.beside.pinned_edit)
 
     def _own_note(self) -> Record | None:
         """Hard links are one file, and yet as many photos as they have names."""
         own, here = self.notes.of_file(self.photo.file), self.here
         if own and is_elsewhere(own, self.photo):
             own = None
-        is_named_here = here and here.file == self.photo.file and not (own and own.lineage == here.lineage)
+        is_named_here = (
+            here
+            and here.photo.file == self.photo.file
+            and not (own and own.photo.lineage == here.photo.lineage)
+        )
         return here if is_named_here else own
 
     def _is_for_this_picture(self, sidecar: Record) -> bool:
         """A note vouches for a sidecar that knows only the whole file."""
         photo, records = self.photo, filter(None, (self.own, self.here, *self.others))
-        is_named = sidecar.fingerprint == photo.fingerprint or sidecar.picture == photo.key
+        is_named = sidecar.photo.fingerprint == photo.fingerprint or sidecar.photo.picture == photo.key
         return is_named or any(record.saved == sidecar.saved for record in records)

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from uuid import uuid4
 
 from engine.adjust.edit import Edit
 from engine.adjust.reorienting import reoriented
@@ -34,52 +33,46 @@ def find_record(photo: PhotoFile) -> Record | None:
 
 def as_shown(note: Record, photo: PhotoFile) -> Record | None:
     """With its turn and crop fitted to the way in which the photo lies now."""
-    edit = reoriented(note.edit, note.orientation or photo.orientation, photo.orientation)
-    return None if note.is_unedited else replace(note, edit=edit, orientation=photo.orientation)
+    edit = reoriented(note.edit, note.photo.orientation or photo.orientation, photo.orientation)
+    return None if note.is_unedited else replace(note, edit=edit, photo=photo.identity(note.photo.lineage))
 
 
 def note_from(found: Evidence) -> Record:
     """Which edit the photo has, or that it has none, and where it is."""
     photo, sidecar, known, now = found.photo, found.sidecar, _last_known(found), datetime.now(UTC)
-    if sidecar and (not known or _sidecar_wins(sidecar, known, found)):
-        noted = known.orientation if known and known.saved == sidecar.saved else None
-        chosen = replace(sidecar, orientation=sidecar.orientation or noted)
-    else:
-        chosen = known or Record(Edit(), Basis(), now, photo.fingerprint, photo.file, uuid4().hex)
-    is_unedited = chosen.is_unedited or not (known or sidecar)
+    chosen = sidecar if sidecar and (not known or _sidecar_wins(sidecar, known, found)) else known
+    is_unedited = not chosen or chosen.is_unedited
+    chosen = chosen or Record(Edit(), Basis(), now, photo.identity())
     if known and _was_dropped(known, found):
         chosen, is_unedited = replace(known, edit=Edit(), saved=known.saved + TICK), True
-    lineage = (known or chosen).lineage
-    is_copy = not found.own and any(
-        one.lineage == lineage and is_elsewhere(one, photo) for one in found.others
-    )
-    only_copy = chosen.is_only_copy and not is_copy
-    return replace(
-        chosen,
-        fingerprint=photo.fingerprint,
-        picture=photo.picture,
-        file=photo.file,
-        lineage=uuid4().hex if is_copy else lineage,
-        orientation=chosen.orientation or photo.orientation,
-        place=Place(
-            photo.path, photo.folder, now, sidecar.saved if sidecar else None, only_copy, is_unedited
-        ),
-    )
+    lineage = (known or chosen).photo.lineage
+    relatives = (one for one in found.others if one.photo.lineage == lineage)
+    is_copy = not found.own and any(is_elsewhere(one, photo) for one in relatives)
+    # Only the note knows how a photo lay when its 0.3 sidecar was first seen.
+    noted = known.photo.orientation if known and known.saved == chosen.saved else None
+    identity = photo.identity("" if is_copy else lineage, chosen.photo.orientation or noted)
+    beside, only_copy = sidecar.saved if sidecar else None, chosen.is_only_copy and not is_copy
+    place = Place(photo.path, now, photo.folder, beside, only_copy, is_unedited)
+    return replace(chosen, photo=identity, place=place)
 
 
 def _last_known(found: Evidence) -> Record | None:
     """The latest of the edits that this photo has had, under any name."""
     photo, sidecar, start = found.photo, found.sidecar, found.own or found.here
-    latest = {one.lineage: one for one in sorted(filter(None, (*found.others, start)), key=_recency)}
+    latest = {one.photo.lineage: one for one in sorted(filter(None, (*found.others, start)), key=_recency)}
     free = [one for one in latest.values() if one is start or may_have_moved_here(one, photo)]
     if not found.own and (of_this_file := [one for one in free if is_this_file(one, photo)]):
         return max(of_this_file, key=_recency)
     if start:
-        heir = latest[start.lineage]
+        heir = latest[start.photo.lineage]
         return heir if heir in free else None if is_elsewhere(heir, photo) else start
     if sidecar:
         kin = [one for one in free if sidecar.saved in (one.saved, one.sidecar_saved)]
-        return max(kin or (one for one in free if one.lineage == sidecar.lineage), key=_recency, default=None)
+        return max(
+            kin or (one for one in free if one.photo.lineage == sidecar.photo.lineage),
+            key=_recency,
+            default=None,
+        )
 
     def likelihood(one: Record) -> tuple[bool, bool, datetime]:
         return bool(one.place and one.place.path.name == photo.path.name), not one.is_unedited, one.saved
@@ -94,7 +87,11 @@ def _sidecar_wins(sidecar: Record, known: Record, found: Evidence) -> bool:
         return False  # it was left here by an earlier state of this photo, or by a copy
     if has_stayed(known, found.photo) and not known.is_only_copy:
         return True  # it was put here since: from a backup, another computer or a copy
-    if found.own and (owner := found.notes.of_file(sidecar.file)) and owner.lineage != known.lineage:
+    if (
+        found.own
+        and (owner := found.notes.of_file(sidecar.photo.file))
+        and owner.photo.lineage != known.photo.lineage
+    ):
         return False
     return known.is_unedited or sidecar.saved > known.saved
 

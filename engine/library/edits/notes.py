@@ -48,7 +48,7 @@ class Notes:
 
     def write(self, note: Record) -> None:
         content, is_spare = encode_record(note), note.sidecar_saved == note.saved or note.is_unedited
-        by_file = self._by_file(note.file)
+        by_file = self._by_file(note.photo.file)
         for folder in (by_file.parent, self.path.parent):
             if not folder.is_dir():
                 folder.mkdir(parents=True, exist_ok=True)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from engine.adjust.edit import NEUTRAL, REJECTED, Edit
+from engine.adjust.edit import NEUTRAL, REJECTED, Edit, Pin
 from engine.files.kinds import RAW_SUFFIXES, suffix_of
 from engine.files.mark import mark_of
 from engine.files.metadata.facts import Facts, facts_of
@@ -77,11 +77,13 @@ def _of_pair(used: Details, other: Details) -> Details:
     is_later = used.record and other.record and other.record.saved > used.record.saved
     first, second = (other, used) if not used.record or (is_later and not is_raw) else (used, other)
     rating = second.opening.rating if first.opening.rating is None else first.opening.rating
-    has_look = replace(first.opening, rating=None) != first.unedited
+    edit = used.opening if first.opening.looks_like(first.unedited) else first.opening
+    if edit is other.opening and edit.pin:  # auto chose for the other half's pixels
+        edit = replace(edit, pin=Pin(edit.pin.look))
     return replace(
         used,
         facts=replace(used.facts, rating=used.facts.rating or other.facts.rating),
-        opening=replace((first if has_look else used).opening, rating=rating),
+        opening=replace(edit, rating=rating),
         problem=used.problem or (None if is_raw and used.record else other.problem),
     )
 
@@ -99,4 +101,4 @@ def _read_file(path: Path, despite_doubt: bool) -> Details:
         return replace(details, problem=error.with_traceback(None))
     if not record:
         return replace(details, foreign_sidecar=os.path.lexists(sidecar_of(file.path)))
-    return replace(details, opening=record.edit, basis=record.basis, record=record)
+    return replace(details, opening=record.pinned_edit, basis=record.basis, record=record)

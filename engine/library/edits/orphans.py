@@ -22,7 +22,7 @@ class _Listing:
         for name in self.names:
             is_orphan = name.endswith(SUFFIX) and name.removesuffix(SUFFIX) not in self.names
             if is_orphan and (record := _readable(folder / name)):
-                self.orphans[record.picture or record.fingerprint].append(folder / name)
+                self.orphans[record.photo.picture or record.photo.fingerprint].append(folder / name)
 
     def serves(self, photo: Path) -> bool:
         """Saves and exports change a folder all the time, but leave no orphan of a photo that lies still."""
@@ -51,7 +51,9 @@ def orphans_of(photo: PhotoFile) -> list[Record]:
     except OSError:
         return []
     records = (_readable(path) for key in keys for path in listing.orphans.get(key, ()))
-    return [record for record in records if record and keys & {record.picture, record.fingerprint}]
+    return [
+        record for record in records if record and keys & {record.photo.picture, record.photo.fingerprint}
+    ]
 
 
 def _readable(path: Path) -> Record | None:

@@ -4,12 +4,14 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from uuid import uuid4
 
 from engine.core.disk import open_file
 from engine.files.identity.file_id import FileId, file_id
 from engine.files.identity.picture import fingerprint, is_jpeg, orientation_of, picture_id
 from engine.files.kinds import kind_of
 from engine.files.metadata.tags import Tags, read_tags
+from engine.library.edits.record import Identity
 from engine.library.places import sidecar_of
 
 
@@ -28,6 +30,11 @@ class PhotoFile:
     def key(self) -> str:
         """The same for every copy of the photo."""
         return self.picture or self.fingerprint
+
+    def identity(self, lineage: str = "", orientation: int | None = None) -> Identity:
+        """Without a lineage, it starts one."""
+        own = lineage or uuid4().hex
+        return Identity(self.fingerprint, own, self.picture, *self.file, orientation or self.orientation)
 
     def is_untouched(self) -> bool:
         return _stamp_of(self.path.stat()) == self.stamp

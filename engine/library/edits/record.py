@@ -2,19 +2,24 @@
 
 import errno
 import json
-from dataclasses import dataclass, fields
-from datetime import UTC, datetime
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
+from msgspec import Meta
 
-from engine.adjust.edit import WHOLE, Edit, Lut
+from engine.adjust.edit import ADJUSTMENTS, RANGES, Edit, Pin
 from engine.core.disk import open_file
 from engine.files.identity.file_id import FileId
+from engine.library.edits.migrations import REVISION, migrated
 from engine.library.places import lut_copy_of
+from engine.models.looks import LOOKS, current_look
 
-VERSION = 1
+Moment = Annotated[datetime, Meta(tz=True)]
+
+VERSION = 1  # of the oldest reader that gets the right picture; `REVISION` counts every change of form
 _LARGEST_FILE = 1 << 20
 
 
@@ -37,9 +42,43 @@ class DoubtfulEditError(SavedEditError):
 class Basis:
     """What the picture depended on besides the edit. `None` is not known, or not left to `auto`."""
 
-    t: float | None = None
-    denoise: float | None = None
+    t: Annotated[float, Meta(ge=RANGES["t"][0], le=RANGES["t"][1])] | None = None
+    denoise: Annotated[float, Meta(ge=0, le=1)] | None = None
     weights: str | None = None
+    look: int = field(default_factory=current_look)
+
+    @classmethod
+    def of(cls, pin: Pin | None) -> "Basis":
+        """What still holds when the settings change."""
+        return cls(pin.t, look=pin.look) if pin else cls()
+
+    @classmethod
+    def chosen(cls, edit: Edit, resolved: Edit, suggested_t: float, weights: str | None) -> "Basis":
+        """`resolved` is the edit with its autos filled in."""
+        denoise = round(resolved.denoise or 0.0, 3) if edit.denoise is None else None
+        return cls(round(suggested_t, 3), denoise, weights, cls.of(edit.pin).look)
+
+    def pin_for(self, edit: Edit) -> Pin | None:
+        """`None` where there is nothing to hold to."""
+        if (self.look, self.t, self.denoise) == (current_look(), None, None):
+            return None
+        return Pin(self.look, self.t, self.denoise, (self.t if edit.t is None else edit.t, edit.fusion))
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Which photo an edit is for."""
+
+    fingerprint: str
+    lineage: str  # the same in every edit of one photo, and not in its copies'
+    picture: str | None = None
+    inode: int = 0
+    born: int = 0
+    orientation: Annotated[int, Meta(ge=1, le=8)] | None = None  # the file's, when it was edited
+
+    @property
+    def file(self) -> FileId:
+        return FileId(self.inode, self.born)
 
 
 @dataclass(frozen=True)
@@ -47,24 +86,29 @@ class Place:
     """Where a photo was last seen. It is not in sidecars, which get shared, since paths are private."""
 
     path: Path
-    folder: FileId | None
-    noted: datetime
-    sidecar: datetime | None  # when the sidecar that lay beside it was saved, be it this edit or not
+    noted: Moment
+    folder: FileId | None = None
+    sidecar: Moment | None = None  # when the sidecar that lay beside it was saved, be it this edit or not
     only_copy: bool = False  # no sidecar could be written
     unedited: bool = False  # its edit was dropped, or it is a copy that never had one
 
 
 @dataclass(frozen=True)
 class Record:
-    edit: Edit
+    edit: Edit  # with no pin, which comes from the basis
     basis: Basis
-    saved: datetime  # also tells one save from another
-    fingerprint: str
-    file: FileId
-    lineage: str  # the same in every edit of one photo, and not in its copies'
-    picture: str | None = None
-    orientation: int | None = None  # the file's, when it was edited
+    saved: Moment  # also tells one save from another
+    photo: Identity
     place: Place | None = None
+
+    @property
+    def pinned_edit(self) -> Edit:
+        """A photo that has only a rating gets today's auto."""
+        return (
+            self.edit
+            if self.edit.looks_like(Edit())
+            else replace(self.edit, pin=self.basis.pin_for(self.edit))
+        )
 
     @property
     def is_unedited(self) -> bool:
@@ -80,38 +124,16 @@ class Record:
 
 
 def encode_record(record: Record) -> bytes:
-    photo: dict[str, Any] = {"fingerprint": record.fingerprint, **record.file._asdict()}
-    photo |= {"picture": record.picture, "orientation": record.orientation, "lineage": record.lineage}
-    if place := record.place:
-        photo |= {
-            "path": str(place.path),
-            "folder": place.folder,
-            "noted": place.noted.isoformat(),
-            "sidecar": place.sidecar and place.sidecar.isoformat(),
-            "has_sidecar": not place.only_copy,
-            "unedited": place.unedited,
-        }
-    document = {
-        "flowlight": VERSION,
-        "saved": record.saved.isoformat(),
-        "photo": photo,
-        "edit": _settings_of(record.edit),
-        "basis": vars(record.basis),
-    }
-    content = json.dumps(document).encode()  # which, unlike msgspec, takes a path that is not valid UTF-8
-    return content if record.place else msgspec.json.format(content) + b"\n"
-
-
-def _settings_of(edit: Edit) -> dict[str, Any]:
-    """A release without LUTs refuses settings that it does not know, so they are written only when used."""
-    settings = dict(vars(edit))
-    if edit.lut:
-        settings["lut"] = {"name": edit.lut.name, "digest": edit.lut.digest}
-    else:
-        del settings["lut"]
-        if edit.lut_strength == Edit.lut_strength:
-            del settings["lut_strength"]
-    return settings
+    """A release refuses settings that it does not know, so only those that are in use are written."""
+    settings = record.edit.changed()
+    if lut := record.edit.lut:
+        settings["lut"] = {"name": lut.name, "digest": lut.digest}
+    document = {"flowlight": VERSION, "revision": REVISION, "saved": record.saved, "photo": record.photo}
+    document |= {"edit": settings, "basis": record.basis}
+    if not record.place:
+        return msgspec.json.format(msgspec.json.encode(document)) + b"\n"
+    # Unlike msgspec, `json` takes a path that is not valid UTF-8.
+    return json.dumps(msgspec.to_builtins(document | {"place": record.place}, enc_hook=str)).encode()
 
 
 def record_at(path: Path, *, is_note: bool = False) -> Record | None:
@@ -127,45 +149,21 @@ def record_at(path: Path, *, is_note: bool = False) -> Record | None:
         return None
     try:
         document = json.loads(content)
-        if document["flowlight"] > VERSION or {*document["edit"]} - {field.name for field in fields(Edit)}:
+        if _is_too_new(document):
             raise SavedEditError(f"its saved edit, {path.name}, needs a newer Flowlight")
-        return _decode(document, is_note)
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as error:
+        return _decode(migrated(document), is_note)
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         raise SavedEditError(f"its saved edit, {path.name}, is damaged") from error
 
 
+def _is_too_new(document: dict[str, Any]) -> bool:
+    if document["flowlight"] > VERSION or document["edit"].keys() - ADJUSTMENTS.keys():
+        return True
+    return document.get("basis", {}).get("look", 1) not in LOOKS
+
+
 def _decode(document: dict[str, Any], is_note: bool) -> Record:
-    photo, settings, basis = document["photo"], document["edit"], document.get("basis", {})
-    t, denoise = (None if basis.get(name) is None else float(basis[name]) for name in ("t", "denoise"))
-    if (lut := settings.get("lut")) is not None:
-        lut = Lut(lut["name"], lut["digest"], lut_copy_of(lut["digest"]))
-    if photo.get("orientation") not in (None, *range(1, 9)):
-        raise ValueError("no such orientation")
-    saved, file = _time(document["saved"]), FileId(int(photo.get("inode", 0)), int(photo.get("born", 0)))
-    return Record(
-        Edit(**settings | {"crop": tuple(settings.get("crop", WHOLE)), "lut": lut}),
-        Basis(t, denoise, basis.get("weights")),
-        saved,
-        bytes.fromhex(photo["fingerprint"]).hex(),
-        file,
-        str(photo.get("lineage", file.inode)),
-        photo.get("picture"),
-        photo.get("orientation"),
-        _decode_place(photo, document["saved"]) if is_note else None,
-    )
-
-
-def _decode_place(photo: dict[str, Any], saved: str) -> Place:
-    sidecar = photo.get("sidecar", saved if photo["has_sidecar"] else photo.get("replaces"))
-    return Place(
-        Path(photo["path"]),
-        FileId(*photo["folder"]) if photo.get("folder") else None,
-        _time(photo.get("noted", saved)),
-        sidecar and _time(sidecar),
-        not photo["has_sidecar"],
-        bool(photo.get("unedited")),
-    )
-
-
-def _time(text: str) -> datetime:
-    return datetime.fromisoformat(text).astimezone(UTC)
+    if (lut := document["edit"].get("lut")) is not None:
+        lut["file"] = lut_copy_of(lut["digest"])
+    document["place"] = document["place"] if is_note else None
+    return msgspec.convert(document, Record, dec_hook=lambda _, path: Path(path))

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from uuid import uuid4
 
 from engine.adjust.edit import Edit
 from engine.core.disk import Draft, set_aside
@@ -43,7 +42,7 @@ class Save:
         Raises `ConflictError` or `SavedEditError`. With `insist`, it replaces a newer edit, and sets aside
         one that it cannot read.
         """
-        in_reach = _as_it_is_now(photo)
+        edit, in_reach = replace(edit, pin=None), _as_it_is_now(photo)
         found = Evidence(in_reach) if in_reach else None
         photo, self._notes = (found.photo, found.notes) if found else (photo, Notes(photo))
         last = note_from(found) if found else _last_save(photo, self._notes, seen)
@@ -54,12 +53,10 @@ class Save:
                 raise ConflictError("another window has saved a newer edit")
         # Always later than what it replaces, even if that came from a clock that runs fast.
         now = datetime.now(UTC)
-        saved, lineage = (max(now, last.saved + TICK), last.lineage) if last else (now, uuid4().hex)
-        self._record = Record(
-            edit, basis, saved, photo.fingerprint, photo.file, lineage, photo.picture, photo.orientation
-        )
+        saved, lineage = (max(now, last.saved + TICK), last.photo.lineage) if last else (now, "")
+        self._record = Record(edit, basis, saved, photo.identity(lineage))
         self._place = Place(
-            photo.path, photo.folder, now, last.sidecar_saved if last else None, only_copy=True
+            photo.path, now, photo.folder, last.sidecar_saved if last else None, only_copy=True
         )
         self._has_bad_note = bool(found and found.bad_note)
         self._sidecar: Draft | None = None
@@ -104,7 +101,7 @@ def _last_save(photo: PhotoFile, notes: Notes, seen: Record | None) -> Record | 
 def _make_room(last: Record, found: Evidence) -> None:
     """Sets aside another photo's edit, and one that cannot be read."""
     old = found.sidecar
-    is_superseded = old and (old.saved == last.saved or old.lineage == last.lineage)
+    is_superseded = old and (old.saved == last.saved or old.photo.lineage == last.photo.lineage)
     if (found.beside or found.bad_sidecar) and not is_superseded:
         set_aside(sidecar_of(found.photo.path))
 

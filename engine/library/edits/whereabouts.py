@@ -13,9 +13,9 @@ _ONE_CHANGE_NS = 500_000  # a move stamps the file and its folder within this of
 
 
 def is_this_file(record: Record, photo: PhotoFile) -> bool:
-    if record.file.born:
-        return record.file == photo.file
-    return record.file.inode == photo.file.inode and photo.file.born <= nanoseconds(record.saved)
+    if record.photo.file.born:
+        return record.photo.file == photo.file
+    return record.photo.file.inode == photo.file.inode and photo.file.born <= nanoseconds(record.saved)
 
 
 def is_elsewhere(record: Record, photo: PhotoFile) -> bool:

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -60,7 +61,7 @@ def test_a_whole_shoot(launch, shoot, tmp_path):
     user.rest()
     user.click_button(user.window.welcome, "shoot")
     user.rest()
-    assert [entry.edit for entry in user.shoot.shown] == expected
+    assert [replace(entry.edit, pin=None) for entry in user.shoot.shown] == expected
 
 
 @pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")

@@ -3,14 +3,16 @@ import json
 import threading
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from app.state.editing import saver
 from app.state.shoot import reading
 from app.state.viewing import thumbnails
 from engine.adjust.edit import Edit
+from engine.files.scan import Source
 from engine.library.edits import store
-from engine.library.edits.opening import saved_edit
+from engine.library.edits.opening import saved_edit, starting_edit
 from engine.library.places import sidecar_of
 from tests.app.window.driver import write_photo
 from tests.support.edits import as_released, save
@@ -121,10 +123,42 @@ def test_an_edit_records_what_auto_chose_and_says_when_that_has_changed(user, sh
     user.press("F5")
     user.rest()
     assert not user.window.notice.isVisible()
-    sidecar.write_text(json.dumps(document | {"basis": {"t": -1.5, "weights": "older"}}))
+    sidecar.write_text(json.dumps(document | {"basis": document["basis"] | {"weights": "older"}}))
     user.press("F5")
     user.rest()
-    assert "other weights; auto exposure was -1.50" in user.window.notice.text.text()
+    assert "edited with other weights" in user.window.notice.text.text()
+
+
+def test_an_edit_keeps_its_picture_under_a_new_auto_until_it_is_updated(user, shoot, monkeypatch):
+    user.drop(shoot)
+    user.session.editor.adjust("Test", {"contrast": 0.3})
+    user.press("Ctrl+C Ctrl+A Ctrl+V Ctrl+D")
+    before = user.screen()
+    user.rest()
+    user.saved()
+    monkeypatch.setattr("engine.develop.analysis.suggest_t", lambda _: 0.8)
+    user.press("F5")
+    user.rest()
+    assert np.abs(user.screen() - before).max() <= 1 and not user.notice
+    user.window.commands["update_auto"].trigger()
+    user.rest()
+    user.saved()
+    assert user.screen().mean() > before.mean() + 10 and user.shoot.current.suggested_t == 0.8
+    assert starting_edit(Source(shoot / "0.jpg")).pin.t == 0.8
+    user.press("Ctrl+Z")
+    assert np.abs(user.screen() - before).max() <= 1
+
+
+def test_photos_that_are_edited_out_of_sight_are_pinned_too(user, shoot):
+    for number in range(5, 30):
+        write_photo(shoot / f"{number}.jpg", seed=number)
+    user.drop(shoot)
+    assert user.shoot.entries[-1] not in user.shoot.on_screen
+    user.session.editor.adjust("Test", {"contrast": 0.3})
+    user.press("Ctrl+C Ctrl+A Ctrl+V")
+    user.rest()
+    user.saved()
+    assert all(starting_edit(entry.source).pin.t is not None for entry in user.shoot.entries)
 
 
 def test_a_rating_given_before_the_saved_edit_is_read_does_not_wipe_it(user, shoot, monkeypatch):

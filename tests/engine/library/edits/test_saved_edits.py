@@ -13,11 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.adjust.edit import RANGES, Edit, Lut
-from engine.files.identity.file_id import FileId
 from engine.library.edits import store
 from engine.library.edits.opening import saved_edit
 from engine.library.edits.photo_file import identify
-from engine.library.edits.record import Basis, Record, SavedEditError, encode_record, record_at
+from engine.library.edits.record import Basis, Identity, Record, SavedEditError, encode_record, record_at
 from engine.library.edits.store import ConflictError, save_edit
 from engine.library.places import sidecar_of
 from tests.support.edits import save
@@ -58,16 +57,15 @@ def test_a_sidecar_from_the_first_release_still_opens(photo):
     shutil.copy(SAMPLE, sidecar_of(photo))
     colour = {"warmth": 0.1, "tint": -0.2, "highlights": -0.3, "shadows": 0.4, "contrast": 0.15}
     shape = {"crop": (0.1, 0.2, 0.9, 0.8), "straighten": 1.5, "perspective": 0.25, "quarter_turns": 3}
-    assert saved_edit(photo) == Edit(
-        None, 1.2, 0.5, "underwater", **colour, saturation=-0.05, **shape, rating=4
-    )
-    assert record_at(SAMPLE).basis == Basis(t=0.35, weights="5d41402abc4b")
+    look = {"amount": 1.2, "denoise": 0.5, "style": "underwater", "saturation": -0.05}
+    assert saved_edit(photo) == Edit(**look, **colour, **shape, rating=4)
+    assert record_at(SAMPLE).basis == Basis(weights="5d41402abc4b", look=1)  # its t was of other weights
 
 
 @settings(derandomize=True, deadline=None, max_examples=25)
 @given(st.builds(Edit, **{name: st.floats(*limits) for name, limits in RANGES.items()}))
 def test_every_edit_survives_the_disk(tmp_path_factory, edit):
-    record = Record(edit, Basis(0.5, None, "w"), datetime.now(UTC), "00ff", FileId(7, 8), "one", "ab", 6)
+    record = Record(edit, Basis(0.5, None, "w"), datetime.now(UTC), Identity("00ff", "one", "ab", 7, 8, 6))
     (path := tmp_path_factory.getbasetemp() / "round.flowlight").write_bytes(encode_record(record))
     assert record_at(path) == record
 
@@ -199,6 +197,8 @@ def test_a_second_window_must_insist_to_replace_a_newer_edit(photo):
         (lambda text: text.replace("1.2", "NaN"), "damaged"),
         (lambda text: text.replace("1.2", "null"), "damaged"),
         (lambda text: text.replace('"rating": 4', '"rating": 4.0'), "damaged"),
+        (lambda text: text.replace('"amount": 1.2', '"amount": true'), "damaged"),
+        (lambda text: text.replace('"basis": {', '"basis": {"look": 99,'), "newer"),
         (lambda text: json.dumps({"flowlight": 2}), "newer"),
         (lambda text: text.replace("warmth", "clarity"), "newer"),
     ],
@@ -242,16 +242,15 @@ def test_a_style_is_only_ever_a_name(style):
         Edit(style=style)
 
 
-def test_the_first_release_opens_an_edit_without_a_lut_and_refuses_one_with(photo):
-    known = {*json.loads(SAMPLE.read_text())["edit"], "fusion"}  # it says that any other needs a newer one
+def test_only_the_settings_that_are_in_use_are_written(photo):
     for edit, new in [
-        (BRIGHT, set()),
-        (Edit(lut=Lut("Film.cube", "ab" * 16, photo)), {"lut", "lut_strength"}),
+        (BRIGHT, {"t"}),
+        (Edit(lut=Lut("Film.cube", "ab" * 16, photo)), {"lut"}),
         (Edit(lut_strength=0.5), {"lut_strength"}),
     ]:
         save(photo, edit)
         assert saved_edit(photo) == edit
-        assert {*json.loads(sidecar_of(photo).read_text())["edit"]} - known == new
+        assert {*json.loads(sidecar_of(photo).read_text())["edit"]} == new
 
 
 @pytest.mark.parametrize("lut", ["Film.cube", {}, {"name": "Film.cube", "digest": "../other"}])

@@ -1,0 +1,36 @@
+"""Brings what an earlier release stored up to today's form, as it is read. The file is left as it is."""
+
+from collections.abc import Callable
+from typing import Any
+
+Document = dict[str, Any]
+
+_WEIGHTS_OF_0_3 = {"natural": "f840a499db248cb2", "underwater": "229b06162c9b3878"}
+
+
+def _from_0_3(document: Document) -> None:
+    photo, basis = document["photo"], document.setdefault("basis", {})
+    photo["lineage"] = photo.get("lineage", str(photo.get("inode", 0)))
+    if "path" in photo:
+        sidecar = document["saved"] if photo["has_sidecar"] else photo.get("replaces")
+        document["place"] = {
+            "path": photo["path"],
+            "noted": document["saved"],
+            "sidecar": sidecar,
+            "only_copy": not photo["has_sidecar"],
+        }
+    # 0.3 showed every edit with its own weights, whatever auto had chosen with earlier ones.
+    weights = basis.get("weights")
+    if weights != _WEIGHTS_OF_0_3.get(document["edit"].get("style", "natural"), weights):
+        document["basis"] = basis = {"weights": weights}
+    basis["look"] = 1
+
+
+_STEPS: list[Callable[[Document], None]] = [_from_0_3]  # each takes one revision to the next
+REVISION = len(_STEPS) + 1
+
+
+def migrated(document: Document) -> Document:
+    for step in _STEPS[document.get("revision", 1) - 1 :]:
+        step(document)
+    return document

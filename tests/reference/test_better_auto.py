@@ -1,0 +1,68 @@
+"""A saved edit keeps its picture when the automatic edit changes."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+import pytest
+
+from engine.adjust.edit import Edit
+from engine.files.read import read_photo
+from engine.library.weights import shipped_path
+from engine.models.looks import LOOKS, LookFiles
+from tests.engine.pictures import darkened, noisy
+from tests.reference.pictures import landscape
+from tests.support.commands import run
+from tests.support.edits import save
+from tests.support.pictures import difference, write_picture
+from tests.support.shared import shared
+
+# A look that has been released never changes. Better weights are a new one, in new files.
+RELEASED = {1: "89a0b6d664c4b9e3"}
+
+
+def improve_auto(monkeypatch):
+    """Other weights, and other rules."""
+    swapped = {"natural": "underwater", "underwater": "natural"}
+    monkeypatch.setitem(LOOKS, max(LOOKS) + 1, LookFiles(LOOKS[1].networks, swapped))
+    monkeypatch.setattr("engine.develop.analysis.suggest_t", lambda _: -0.5)
+    monkeypatch.setattr("engine.develop.development.auto_strength", lambda *_: 0.1)
+
+
+def exported(folder, name, *options):
+    assert run("export", folder, "-o", name, "--format", "png", "--long-edge", 128, *options)[0] == 0
+    return {path.stem: read_photo(path).pixels for path in Path(name).iterdir()}
+
+
+@pytest.mark.parametrize("version", LOOKS)
+def test_a_looks_weights_never_change(version):
+    files = [name for part in LOOKS[version] for name in part.values()]
+    digest = hashlib.sha256(b"".join(shipped_path(name).read_bytes() for name in files))
+    assert digest.hexdigest()[:16] == RELEASED[version]
+
+
+def test_an_edited_photo_keeps_its_picture_and_the_rest_get_the_new_auto(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for seed, name in enumerate(("reference", "matched", "rated")):
+        write_picture(Path(f"shoot/{name}.png"), noisy(darkened(landscape(), 0.15 + seed / 50), 3))
+    assert run("match", "shoot/reference.png", "shoot/matched.png")[0] == 0
+    save(Path("shoot/rated.png"), Edit(rating=3))
+    before = exported("shoot", "before")
+    improve_auto(monkeypatch)
+    after, updated = exported("shoot", "after"), exported("shoot", "updated", "--current-auto")
+    assert difference(after["matched"], before["matched"]) < 0.1
+    for changed in (after["reference"], after["rated"]):
+        assert difference(changed, before["reference"]) > 10
+    assert difference(updated["matched"], before["matched"]) > 3
+
+
+def test_the_releases_edits_keep_their_weights_and_what_auto_chose(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("shoot").mkdir()
+    for name in ("frame.jpg", "frame.jpg.flowlight", "colour.jpg", "colour.jpg.flowlight"):
+        shutil.copyfile(shared(f"released/0.3.0/photos/{name}"), f"shoot/{name}")
+    before = exported("shoot", "before")
+    improve_auto(monkeypatch)
+    assert all(
+        difference(picture, before[name]) < 0.1 for name, picture in exported("shoot", "after").items()
+    )
