@@ -28,10 +28,14 @@ from tests.support.shared import ROOT, shared
 WEIGHTS = load_file(style_path("underwater"))
 
 
+def with_header(header):
+    return len(header).to_bytes(8, "little") + header
+
+
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    return tmp_path / "data" / "styles"
+    return styles.styles_folder()
 
 
 def test_a_version_1_file_is_installed_and_renders(tmp_path):
@@ -57,7 +61,7 @@ def test_a_style_is_replaced_only_when_asked():
     assert np.array_equal(load_file(path)["bank.curves"], WEIGHTS["bank.curves"])
     assert save_style("MINE", other, replace=True) == path
     assert np.array_equal(load_file(path)["bank.curves"], other["bank.curves"])
-    styles.remove_style("Mine")
+    path.unlink()
     assert style_names() == styles.STYLES
 
 
@@ -80,7 +84,7 @@ def test_any_name_is_refused_or_comes_back_from_the_folder(folder, name):
         return
     path = save_style(name, WEIGHTS)
     assert list(folder.iterdir()) == [path] == [style_path(name)]
-    styles.remove_style(name)
+    path.unlink()
 
 
 @pytest.mark.parametrize(
@@ -91,6 +95,14 @@ def test_any_name_is_refused_or_comes_back_from_the_folder(folder, name):
         (pickle.dumps(WEIGHTS), "damaged"),
         (save(WEIGHTS, {"flowlight_style": "2"}), "newer Flowlight"),
         (save(WEIGHTS, {"flowlight_style": "one"}), "damaged"),
+        (save({"other": np.zeros(3)}, {"flowlight_style": "2", "network": "other"}), "newer Flowlight"),
+        (save(WEIGHTS, {"flowlight_style": "1", "network": "other"}), "does not hold"),
+        (save(WEIGHTS, {"sha256": "0" * 64}), "damaged"),
+        (save(WEIGHTS) + b"1", "damaged"),
+        (with_header(b"[]"), "damaged"),
+        (with_header(b'{"__metadata__": 3}'), "damaged"),
+        (with_header(b'{"bank.curves": {"shape": "wide"}}'), "damaged"),
+        (with_header(b'{"a": ' + b"[" * 100_000), "damaged"),
         (save({"other": np.zeros(3, np.float32)}), "does not hold"),
         (save(WEIGHTS | {"bank.curves": WEIGHTS["bank.curves"][:3]}), "does not hold"),
         (save(WEIGHTS | {"bank.curves": WEIGHTS["bank.curves"].astype(float)}), "does not hold"),
@@ -138,6 +150,25 @@ def test_a_saved_style_is_format_1_and_its_checksum_tells_real_zeros_from_a_gap(
 
 def test_a_style_from_an_earlier_release_is_installed():
     assert install_style(shared("released/0.3.0/data/flowlight/styles/matte.safetensors")) == "matte"
+
+
+@pytest.mark.parametrize("natural", [None, {"bank.curves": np.ones((15, 3, 17), np.float32)}])
+def test_a_style_opens_and_renders_whatever_the_shipped_natural_holds(tmp_path, monkeypatch, natural):
+    released = shared("released/0.3.0/data/flowlight/styles/matte.safetensors")
+    install_style(released, "before")
+    wanted = Developer("cpu").open(Photo(scene())).render(Edit(style="before"))
+    monkeypatch.setattr(styles, "WEIGHTS", tmp_path)
+    if natural:
+        style_path("natural").write_bytes(save(natural))
+    install_style(released, "after")
+    assert np.array_equal(Developer("cpu").open(Photo(scene())).render(Edit(style="after")), wanted)
+
+
+def test_weights_that_would_not_be_read_back_are_not_saved():
+    for curves in (WEIGHTS["bank.curves"][:3], WEIGHTS["bank.curves"] * np.nan):
+        with pytest.raises(StyleError, match="'mine'"):
+            save_style("mine", WEIGHTS | {"bank.curves": curves})
+    assert style_names() == styles.STYLES
 
 
 def test_a_failed_save_leaves_the_name_free(monkeypatch):
