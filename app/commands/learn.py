@@ -4,15 +4,12 @@ import argparse
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from app.commands.batching import printable, quiet_decoders, say
 from app.commands.options import UsageError
 from engine.core.errors import reason
-from engine.tools.learning.errors import LearningError, LeftOut
-
-if TYPE_CHECKING:
-    from engine.tools.learning.report import Progress, Report
+from engine.library.styles import StyleError, install_style, style_path
+from engine.tools.learning.report import LearningError, LeftOut, Report, Stage
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,8 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from engine.library.styles import StyleError, install_style, style_path
-
     _check(args)
     try:
         if args.install:
@@ -36,13 +31,13 @@ def run(args: argparse.Namespace) -> int:
             return 0
         report = _learn(args)
     except (LearningError, StyleError) as error:
-        _list(error.left_out if isinstance(error, LearningError) else ())
+        _say_left_out(error.left_out if isinstance(error, LearningError) else ())
         raise UsageError(printable(error)) from error
-    _list(report.left_out)
+    _say_left_out(report.left_out)
     if report.spare:
         say(f"{report.spare} more pairs were not needed")
-    for trial in report.trials:
-        _print(f"{trial.original.name}: ΔE2000 {trial.distance_before:.1f} to {trial.distance_after:.1f}")
+    for pair in report.comparisons:
+        _print(f"{pair.original.name}: ΔE2000 {pair.distance_before:.1f} to {pair.distance_after:.1f}")
     _print(report.summary)
     _print(f"The style is {report.path}")
     return _write_sheet(report, args.sheet) if args.sheet else 0
@@ -59,7 +54,7 @@ def _check(args: argparse.Namespace) -> None:
         raise UsageError(f"{printable(args.sheet)} is already there, and a sheet replaces nothing")
 
 
-def _learn(args: argparse.Namespace) -> "Report":
+def _learn(args: argparse.Namespace) -> Report:
     from tqdm import tqdm
 
     from engine.tools.learning.learn import learn_style
@@ -68,18 +63,18 @@ def _learn(args: argparse.Namespace) -> "Report":
     with quiet_decoders(), tqdm(total=100, disable=None, leave=False, bar_format=shape) as bar:
         stages = set()
 
-        def show(progress: "Progress") -> None:
-            if progress.stage not in stages:
-                stages.add(progress.stage)
-                bar.set_description_str(progress.stage)
+        def show(stage: Stage, share: float) -> None:
+            if stage not in stages:
+                stages.add(stage)
+                bar.set_description_str(stage)
                 if bar.disable:  # a log gets lines in place of the bar
-                    say(progress.stage)
-            bar.update(int(100 * progress.share) - bar.n)
+                    say(stage)
+            bar.update(int(100 * share) - bar.n)
 
         return learn_style(args.before, args.after, args.name, replace=args.replace, progress=show)
 
 
-def _list(left_out: Sequence[LeftOut]) -> None:
+def _say_left_out(left_out: Sequence[LeftOut]) -> None:
     for path, why in left_out:
         say(path, "left out", why)
 
@@ -88,7 +83,7 @@ def _print(line: str) -> None:
     print(printable(line))
 
 
-def _write_sheet(report: "Report", path: Path) -> int:
+def _write_sheet(report: Report, path: Path) -> int:
     from engine.files.formats.vips import to_vips
 
     content = to_vips(report.sheet()).write_to_buffer(path.suffix.lower(), Q=92)

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QLineEdit, QWidget
 
-from app.state.editing.learner import Lesson, Prospect, foresee
+from app.state.editing.learner import LearnRequest, RequestCheck, check_request
 from app.state.jobs.wording import one_line, sentence
 from app.state.jobs.workers import Job, Lane
 from app.state.session import Session
@@ -53,7 +53,7 @@ class LearnDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Learn my style")
         self._session, last = session, session.learner.last
-        self._to_check: Lesson | None = None
+        self._to_check: LearnRequest | None = None
         self._checker = Lane(session.workers, self._jobs)
         self.before = FolderField("Originals", "The folder of originals, RAW or not", last.before)
         self.after = FolderField("Exports", "The folder of your finished exports, at any size", last.after)
@@ -62,9 +62,9 @@ class LearnDialog(Dialog):
         self.name.setMaxLength(LONGEST_NAME)
         text = "Replace my style of this name"
         self.replace = described(QCheckBox(text), text, "Photos that use it will change with it")
-        self.prospect = described(Label(wrap=True), "Pairs", "What was found in the two folders")
-        self.prospect.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.prospect.setFixedHeight(3 * self.prospect.fontMetrics().lineSpacing() + 4)
+        self.status = described(Label(wrap=True), "Pairs", "What was found in the two folders")
+        self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.status.setFixedHeight(3 * self.status.fontMetrics().lineSpacing() + 4)
 
         form = QFormLayout(horizontalSpacing=12)
         form.setLabelAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -72,7 +72,7 @@ class LearnDialog(Dialog):
             form.addRow(Label(field.accessibleName()), row(field, field.browse))
         form.addRow(Label("Name"), self.name)
         form.addRow(Label(), self.replace)
-        form.addRow(Label(), self.prospect)
+        form.addRow(Label(), self.status)
         heading = Label("Learn my style", "heading")
         self.confirm = self.lay_out(heading, Label(HINT, "muted", wrap=True), 4, form, accept="Learn")
         self.confirm.setEnabled(False)
@@ -83,33 +83,34 @@ class LearnDialog(Dialog):
         for signal in (self.before.textChanged, self.after.textChanged, self.name.textChanged):
             signal.connect(self._check)
         self.replace.toggled.connect(self._check)
-        self.accepted.connect(lambda: session.learner.start(self._lesson()))
+        self.accepted.connect(lambda: session.learner.start(self._request()))
         self.finished.connect(self._stop_listening)
         self._check()
 
-    def _lesson(self) -> Lesson:
+    def _request(self) -> LearnRequest:
         replace = self.replace.isEnabled() and self.replace.isChecked()
-        return Lesson(self.before.folder, self.after.folder, self.name.text().strip(), replace)
+        return LearnRequest(self.before.folder, self.after.folder, self.name.text().strip(), replace)
 
     def _check(self) -> None:
         taken = map(str.casefold, self._session.loader.style_files)
         self.replace.setEnabled(self.name.text().strip().casefold() in taken)
-        self._to_check = lesson = self._lesson()
+        self._to_check = request = self._request()
         # Otherwise it waits for the check, so that Enter works straight after a keystroke.
-        if not (lesson.before and lesson.after and lesson.name):
+        if not (request.before and request.after and request.name):
             self.confirm.setEnabled(False)
         self._checker.wake()
 
     def _jobs(self) -> Iterator[Job[Any]]:
-        if lesson := self._to_check:
-            show = partial(self._show, lesson)
-            yield Job(partial(foresee, lesson), show, lambda why: show(Prospect(why, is_fault=True)))
+        if request := self._to_check:
+            show = partial(self._show, request)
+            check = partial(check_request, request)
+            yield Job(check, show, lambda why: show(RequestCheck(why, is_error=True)))
 
-    def _show(self, lesson: Lesson, prospect: Prospect) -> None:
-        if lesson is self._to_check:
+    def _show(self, request: LearnRequest, check: RequestCheck) -> None:
+        if request is self._to_check:
             self._to_check = None
-            self.prospect.show_text(sentence(prospect.text), "alert" if prospect.is_fault else "muted")
-            self.confirm.setEnabled(prospect.ready)
+            self.status.show_text(sentence(check.text), "alert" if check.is_error else "muted")
+            self.confirm.setEnabled(check.ready)
 
     def _stop_listening(self) -> None:
         """Its widgets are about to go, and a worker may still answer."""

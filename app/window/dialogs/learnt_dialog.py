@@ -11,8 +11,7 @@ from app.state.session import Session
 from app.window.dialogs import look_files
 from app.window.dialogs.dialogs import Dialog, line_list, show_lines
 from app.window.widgets.controls import ElidedLabel, Item, Label, button, described, holding, to_image
-from engine.tools.learning.errors import LearningError
-from engine.tools.learning.report import Report
+from engine.tools.learning.report import LearningError, Report
 
 PICTURE = QSize(270, 180)
 CAPTION, GAP = 24, 4
@@ -28,7 +27,7 @@ class LearntDialog(Dialog):
         self.summary = Label(report.summary + spare, wrap=True)
         hint = "These pairs were not learnt from. ΔE2000 is a difference in colour: 1 can only just be seen."
         body: list[Item] = [Label(f"“{report.name}” is in the Style list", "heading"), self.summary]
-        body += [Label(hint, "muted", wrap=True), trials := self._trials(report)]
+        body += [Label(hint, "muted", wrap=True), grid := self._comparisons(report)]
         self.left_out = line_list("Left out", "The files that were not used, and why", [])
         if report.left_out:
             self.left_out.setPlainText("\n".join(left_out_lines(report.left_out)))
@@ -47,17 +46,17 @@ class LearntDialog(Dialog):
         # It opens unasked, perhaps amid typing, so Enter only closes it.
         self.lay_out(*body, accept="Close", reject="", others=others).setFocus()
         width = self.minimumSizeHint().width()
-        beyond = len(report.trials) * ROW - max(trials.sizeHint().height(), ROW)  # what Qt would scroll
+        beyond = len(report.comparisons) * ROW - max(grid.sizeHint().height(), ROW)  # what Qt would scroll
         self.resize(width, min(self.heightForWidth(width) + beyond, parent.height() - 60))
 
-    def _trials(self, report: Report) -> QScrollArea:
+    def _comparisons(self, report: Report) -> QScrollArea:
         grid = QGridLayout()
         grid.setSpacing(GAP)
         grid.setContentsMargins(0, 0, 0, 0)
-        for number, trial in enumerate(report.trials):
-            name = one_line(trial.original.name)
-            pictures = trial.before, trial.styled, trial.finished
-            figures = f"ΔE2000 {trial.distance_before:.1f}", f"ΔE2000 {trial.distance_after:.1f}", name
+        for number, pair in enumerate(report.comparisons):
+            name = one_line(pair.original.name)
+            pictures = pair.before, pair.styled, pair.finished
+            figures = f"ΔE2000 {pair.distance_before:.1f}", f"ΔE2000 {pair.distance_after:.1f}", name
             for place, (title, pixels, figure) in enumerate(zip(COLUMNS, pictures, figures, strict=True)):
                 caption = ElidedLabel(f"{title}  ·  {figure}", "muted")
                 caption.setFixedSize(PICTURE.width(), CAPTION)
@@ -65,7 +64,7 @@ class LearntDialog(Dialog):
                 grid.addWidget(self._picture(pixels, f"{name}, {title.lower()}"), 2 * number, place)
                 grid.addWidget(caption, 2 * number + 1, place)
         grid.setColumnStretch(len(COLUMNS), 1)
-        grid.setRowStretch(2 * len(report.trials), 1)
+        grid.setRowStretch(2 * len(report.comparisons), 1)
         scroller = described(QScrollArea(widgetResizable=True), "Pairs set aside", ", ".join(COLUMNS))
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -1,33 +1,27 @@
 """From two folders to a saved style, and a report on it. Importing this does not load torch."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from engine.adjust.edit import NEUTRAL, Edit
 from engine.core.errors import PhotoError
 from engine.core.threads import core_count
+from engine.develop.developer import Developer
 from engine.library.styles import check_new_name, save_style
 from engine.tools.learning.distance import delta_e
-from engine.tools.learning.errors import CancelledError, LearningError, LeftOut
-from engine.tools.learning.pairing import Pair, find_pairs
-from engine.tools.learning.report import Progress, Report, Stage, Trial
+from engine.tools.learning.examples import Example, read_example
+from engine.tools.learning.pairing import FEWEST_PAIRS, Pair, find_pairs
+from engine.tools.learning.report import CancelledError, Comparison, LearningError, LeftOut, Report, Stage
 from engine.tools.learning.scenes import split_by_scene
 
-if TYPE_CHECKING:
-    from engine.develop.developer import Developer
-    from engine.tools.learning.examples import Example
-
-FEWEST_PAIRS, MOST_PAIRS = 5, 100
+MOST_PAIRS = 100
 STEPS = 1600
 _ASIDE = 0.2
-_SPANS: dict[Stage, tuple[float, float]] = {
+_STAGE_SHARES: dict[Stage, tuple[float, float]] = {
     "reading": (0, 0.3),
     "learning": (0.3, 0.97),
     "checking": (0.97, 1),
@@ -40,11 +34,12 @@ def learn_style(
     name: str,
     *,
     replace: bool = False,
-    progress: Callable[[Progress], object] = lambda _: None,
+    progress: Callable[[Stage, float], object],
     cancel: threading.Event | None = None,
 ) -> Report:
-    """Blocks, and calls `progress` on the caller's thread. It always runs on the CPU.
+    """Blocks, and calls `progress` on the caller's thread, with a share of the whole job that never falls.
 
+    It always runs on the CPU.
     Raises `StyleError`, `LearningError` or `CancelledError`, and has then saved nothing.
     """
     name = check_new_name(name, replace=replace)
@@ -54,14 +49,13 @@ def learn_style(
     pairs = [pairs[round(place)] for place in np.linspace(0, len(pairs) - 1, len(pairs) - spare)]
 
     def tell(stage: Stage, share: float) -> None:
-        start, end = _SPANS[stage]
-        progress(Progress(stage, start + share * (end - start)))
+        start, end = _STAGE_SHARES[stage]
+        progress(stage, start + share * (end - start))
         if cancel and cancel.is_set() and stage != "checking":  # by then the style is saved
             raise CancelledError
 
     tell("reading", 0)
-    from engine.develop.developer import Developer
-    from engine.tools.learning.teaching import learn_weights
+    from engine.tools.learning.distillation import learn_weights
 
     developer = Developer("cpu")
     examples, unusable = _read(pairs, developer, lambda share: tell("reading", share))
@@ -70,26 +64,22 @@ def learn_style(
     training, aside = _split(examples)
     weights = learn_weights(training, STEPS, lambda share: tell("learning", share))
     path = save_style(name, weights, replace=replace)
-    trials = []
+    comparisons = []
     for example in aside:
-        trials.append(_trial(example, name, developer))
-        tell("checking", len(trials) / len(aside))
-    return Report(name, path, len(training), spare, tuple(left_out), tuple(trials))
+        comparisons.append(_compare(example, name, developer))
+        tell("checking", len(comparisons) / len(aside))
+    return Report(name, path, len(training), spare, tuple(left_out), tuple(comparisons))
 
 
 def _need_enough(count: int, left_out: Sequence[LeftOut]) -> None:
     if count < FEWEST_PAIRS:
-        message = (
-            f"learning needs at least {FEWEST_PAIRS} usable pairs, and found {count}; 20 is a good number"
-        )
-        raise LearningError(message, left_out)
+        message = f"learning needs at least {FEWEST_PAIRS} usable pairs, and found {count}"
+        raise LearningError(f"{message}; 20 is a good number", left_out)
 
 
 def _read(
-    pairs: Sequence[Pair], developer: Developer, tick: Callable[[float], None]
+    pairs: Sequence[Pair], developer: Developer, progress: Callable[[float], None]
 ) -> tuple[list[Example], list[LeftOut]]:
-    from engine.tools.learning.examples import read_example
-
     examples, left_out = [], []
     pool = ThreadPoolExecutor(min(core_count(), 2))  # more would multiply the memory that RAWs take
     try:
@@ -99,7 +89,7 @@ def _read(
                 examples.append(future.result())
             except PhotoError as error:
                 left_out.append(LeftOut(pair.original, str(error)))
-            tick(done / len(pairs))
+            progress(done / len(pairs))
     finally:
         pool.shutdown(cancel_futures=True)
     return examples, left_out
@@ -112,9 +102,9 @@ def _split(examples: list[Example]) -> tuple[list[Example], list[Example]]:
     return [example for example in training if example not in aside], aside
 
 
-def _trial(example: Example, name: str, developer: Developer) -> Trial:
+def _compare(example: Example, name: str, developer: Developer) -> Comparison:
     """Through the saved file and the ordinary render, so that the figures are those of an export."""
     development = developer.open(example.photo)
     before, styled = (development.render(edit) for edit in (NEUTRAL, Edit(style=name, denoise=0.0)))
     distances = (delta_e(picture, example.finished) for picture in (before, styled))
-    return Trial(example.pair.original, before, styled, example.finished, *distances)
+    return Comparison(example.pair.original, before, styled, example.finished, *distances)

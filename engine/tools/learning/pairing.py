@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from engine.files.kinds import RAW_SUFFIXES, suffix_of
 from engine.files.scan import find_photos
-from engine.tools.learning.errors import LearningError, LeftOut
+from engine.tools.learning.report import LearningError, LeftOut
+
+FEWEST_PAIRS = 5
 
 
 class Pair(NamedTuple):
@@ -22,21 +24,21 @@ def find_pairs(before: Path, after: Path) -> tuple[list[Pair], list[LeftOut]]:
     if before.samefile(after):
         raise LearningError("the originals and the exports must be in two folders")
     left_out: list[LeftOut] = []
-    claims: dict[str, list[Path]] = defaultdict(list)
+    exports_of: dict[str, list[Path]] = defaultdict(list)
     for name in sorted(exports, key=len):  # so that the exact name comes first
         starts = [name, *(name[:end] for end in range(len(name) - 1, 0, -1) if not name[end].isalnum())]
-        if owner := next((start for start in starts if start in originals), None):
-            claims[owner] += exports[name]
+        if original := next((start for start in starts if start in originals), None):
+            exports_of[original] += exports[name]
         else:
             left_out += [LeftOut(path, "no original has its name") for path in exports[name]]
     pairs = []
     for name, files in originals.items():
-        if name not in claims:
+        if name not in exports_of:
             left_out += [LeftOut(path, "no export has its name") for path in files]
             continue
         files.sort(key=lambda path: suffix_of(path.name) not in RAW_SUFFIXES)
-        pairs.append(Pair(files[0], claims[name][0]))
-        for used, *others in (files, claims[name]):
+        pairs.append(Pair(files[0], exports_of[name][0]))
+        for used, *others in (files, exports_of[name]):
             left_out += [LeftOut(path, f"{used.name} is used in its place") for path in others]
     return pairs, left_out
 

@@ -1,23 +1,35 @@
-"""What learning has to say: how far it has got, and how close the style came."""
+"""What learning has to say: how far it has got, why it stopped, or how close the style came."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from engine.tools.learning.errors import LeftOut
-
 Stage = Literal["reading", "learning", "checking"]
+OnProgress = Callable[[float], None]  # takes the share that is done, and raises to cancel
 
 
-class Progress(NamedTuple):
-    stage: Stage
-    share: float  # of the whole job, 0 to 1; it never falls
+class LeftOut(NamedTuple):
+    path: Path
+    why: str  # one line, without the path
+
+
+class LearningError(Exception):
+    """The folders cannot be learnt from. The message is one line, and `left_out` may explain it."""
+
+    def __init__(self, message: str, left_out: Sequence[LeftOut] = ()) -> None:
+        super().__init__(message)
+        self.left_out = tuple(left_out)
+
+
+class CancelledError(Exception):
+    """Learning was cancelled, and nothing was saved."""
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Comparison:
     """A pair that was set aside. Its pictures are 8-bit sRGB, (H, W, 3), all of one small size."""
 
     original: Path
@@ -35,25 +47,25 @@ class Report:
     learnt_from: int  # pairs
     spare: int  # pairs that were not read, since there were plenty
     left_out: tuple[LeftOut, ...]
-    trials: tuple[Trial, ...]  # at least one
+    comparisons: tuple[Comparison, ...]  # at least one
 
     @property
     def distance_before(self) -> float:
-        return float(np.mean([trial.distance_before for trial in self.trials]))
+        return float(np.mean([comparison.distance_before for comparison in self.comparisons]))
 
     @property
     def distance_after(self) -> float:
-        return float(np.mean([trial.distance_after for trial in self.trials]))
+        return float(np.mean([comparison.distance_after for comparison in self.comparisons]))
 
     @property
-    def closed(self) -> float:
+    def improvement(self) -> float:
         """The share of the distance that the style closes; below 0 if it leads away."""
         return (self.distance_before - self.distance_after) / max(self.distance_before, 0.01)
 
     @property
     def summary(self) -> str:
-        count = len(self.trials)
-        verdict = f"{self.closed:.0%} of the way" if self.closed > 0 else "no closer than the originals"
+        count, share = len(self.comparisons), self.improvement
+        verdict = f"{share:.0%} of the way" if share > 0 else "no closer than the originals"
         return (
             f"Learnt {self.name!r} from {self.learnt_from} pairs. "
             f"On {count} pair{'s' * (count != 1)} set aside, "
@@ -62,13 +74,13 @@ class Report:
         )
 
     def sheet(self) -> np.ndarray:
-        """One picture of the trials, a row each: as shot, in the style, and the user's export."""
-        gap, width = 4, max(trial.before.shape[1] for trial in self.trials)
+        """One picture of the comparisons, a row each: as shot, in the style, and the user's export."""
+        rows = [(one.before, one.styled, one.finished) for one in self.comparisons]
+        gap, width = 4, max(before.shape[1] for before, *_ in rows)
 
         def framed(picture: np.ndarray) -> np.ndarray:
             room = width - picture.shape[1]
             margins = (gap, gap), (gap + room // 2, gap + room - room // 2), (0, 0)
             return np.pad(picture, margins, constant_values=48)
 
-        rows = ((trial.before, trial.styled, trial.finished) for trial in self.trials)
         return np.vstack([np.hstack([framed(picture) for picture in row]) for row in rows])

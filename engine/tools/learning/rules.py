@@ -1,4 +1,4 @@
-"""Predicting one slider from a photo's readings, given only a handful of photos."""
+"""Predicting one slider from a photo's statistics, given only a handful of photos."""
 
 from itertools import combinations, product
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 MOST_TERMS = 3
-_ODDS_OF_A_TERM = 5.0  # shared among the readings; lower odds left real habits half explained
+_ODDS_OF_A_TERM = 5.0  # shared among the statistics; lower odds left real rules half explained
 _SLACK = 0.25  # how far past the settings that it has seen a rule may go, as a share of their range
 _AT_THE_END = 0.08  # of that range
 _IGNORED = 1e-3
@@ -19,18 +19,18 @@ class Rule(NamedTuple):
     low: float
     high: float
 
-    def __call__(self, readings: np.ndarray) -> np.ndarray:
-        return (readings @ self.slopes + self.offset).clip(self.low, self.high)
+    def __call__(self, statistics: np.ndarray) -> np.ndarray:
+        return (statistics @ self.slopes + self.offset).clip(self.low, self.high)
 
 
-def find_rule(readings: np.ndarray, settings: np.ndarray) -> Rule:
-    """`readings` is (photos, count). People push a slider only so far, so a rule may stop at either end."""
-    readings, settings = readings.astype(float), settings.astype(float)
+def find_rule(statistics: np.ndarray, settings: np.ndarray) -> Rule:
+    """`statistics` is (photos, count). People push a slider only so far, so a rule may stop at either end."""
+    statistics, settings = statistics.astype(float), settings.astype(float)
 
     def cost(rule: Rule, stops: tuple[bool, ...]) -> float:
-        return float(np.abs(rule(readings) - settings).sum()) * _STOP_COST ** sum(stops)
+        return float(np.abs(rule(statistics) - settings).sum()) * _STOP_COST ** sum(stops)
 
-    rules = [(_fit(readings, settings, *stops), stops) for stops in product((False, True), repeat=2)]
+    rules = [(_fit(statistics, settings, *stops), stops) for stops in product((False, True), repeat=2)]
     return min(rules, key=lambda found: cost(*found))[0]
 
 
@@ -38,32 +38,32 @@ def _fit(x: np.ndarray, y: np.ndarray, stops_low: bool, stops_high: bool) -> Rul
     span = np.ptp(y)
     limits = y.min() - _SLACK * span * (not stops_low), y.max() + _SLACK * span * (not stops_high)
     stopped = (y < limits[0] + _AT_THE_END * span) | (y > limits[1] - _AT_THE_END * span)
-    trust = np.where(stopped, _IGNORED, 1)
+    weights = np.where(stopped, _IGNORED, 1)
     # One term first, since a longer rule would spend a term on explaining an odd photo.
     for most in (1, 1, MOST_TERMS, MOST_TERMS):
-        rule = Rule(*_average_of_short_rules(x, y, trust, most), *limits)
+        rule = Rule(*_average_of_short_rules(x, y, weights, most), *limits)
         misses = np.abs(rule(x) - y)
         usual = np.median(misses if stopped.all() else misses[~stopped])
-        trust = 1 / (1 + (misses / (3 * usual + 0.01 * span + 1e-6)) ** 2)
-        trust = np.where(np.isin(rule(x), limits) & stopped, _IGNORED, trust)
+        weights = 1 / (1 + (misses / (3 * usual + 0.01 * span + 1e-6)) ** 2)
+        weights = np.where(np.isin(rule(x), limits) & stopped, _IGNORED, weights)
     return rule
 
 
 def _average_of_short_rules(
-    x: np.ndarray, y: np.ndarray, trust: np.ndarray, most: int
+    x: np.ndarray, y: np.ndarray, weights: np.ndarray, most: int
 ) -> tuple[np.ndarray, float]:
-    """Every straight line in a few readings, weighed by its evidence under Zellner's g-prior.
+    """Every straight line in a few statistics, weighed by its evidence under Zellner's g-prior.
 
-    So a strict habit is found exactly, and settings that follow nothing give their mean.
+    So a strictly followed rule is found exactly, and settings that follow nothing give their mean.
     """
-    photos, count = trust.sum() ** 2 / (trust**2).sum(), x.shape[1]
-    x_mean, y_mean = np.average(x, 0, trust), np.average(y, 0, trust)
-    root = np.sqrt(trust / trust.mean())
-    x, y = (x - x_mean) * root[:, None], (y - y_mean) * root
+    photos, count = weights.sum() ** 2 / (weights**2).sum(), x.shape[1]
+    x_mean, y_mean = np.average(x, 0, weights), np.average(y, 0, weights)
+    scale = np.sqrt(weights / weights.mean())
+    x, y = (x - x_mean) * scale[:, None], (y - y_mean) * scale
     x_size, y_size = np.linalg.norm(x, axis=0) + 0.01, np.linalg.norm(y) + 1e-9
     x, y = x / x_size, y / y_size
     gram, agreement = x.T @ x + 3e-3 * np.eye(count), x.T @ y
-    strictness = np.array([[3.0], [30.0], [300.0], [3000.0]])  # g: how much of the spread is habit, not whim
+    strictness = np.array([[3.0], [30.0], [300.0], [3000.0]])  # g: how much is rule, and not chance
     lines, evidence = [np.zeros((1, count))], [np.zeros(1)]
     for terms in range(1, min(most, int(photos / 3), count) + 1):
         chosen = np.array(list(combinations(range(count), terms)))

@@ -33,12 +33,12 @@ def held(monkeypatch):
     """Set once learning is under way. It then goes on until it is cancelled."""
     started, pause = threading.Event(), threading.Event()
 
-    def endless(_examples, _steps, tick):
+    def endless(_examples, _steps, progress):
         started.set()
         while not pause.wait(0.01):
-            tick(0.5)
+            progress(0.5)
 
-    monkeypatch.setattr("engine.tools.learning.teaching.learn_weights", endless)
+    monkeypatch.setattr("engine.tools.learning.distillation.learn_weights", endless)
     yield started
     pause.set()
 
@@ -83,10 +83,10 @@ def test_the_dialog_says_what_stands_in_the_way(user, tmp_path):
         dialog.after.setText(str(folder))
         dialog.name.setText(name)
         user.rest()
-        assert why in dialog.prospect.text() and not dialog.confirm.isEnabled()
+        assert why in dialog.status.text() and not dialog.confirm.isEnabled()
     dialog.replace.click()
     user.rest()
-    assert dialog.prospect.text() == "5 pairs found by name."
+    assert dialog.status.text() == "5 pairs found by name."
 
     (after / "3.png").write_bytes(b"not a picture")
     user.click(dialog.confirm)

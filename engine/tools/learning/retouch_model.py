@@ -1,6 +1,6 @@
-"""A photographer's habit in few numbers: sliders that follow the photo, and then one grade for all.
+"""How a photographer retouches, in few numbers: sliders that follow the photo, and then one LUT for all.
 
-Twenty pairs can settle these, where they cannot settle a network. FlowLUT is then taught from the habit.
+Twenty pairs can settle these, where they cannot settle a network. FlowLUT is then trained to imitate them.
 """
 
 from typing import NamedTuple
@@ -10,11 +10,11 @@ import torch
 from torch import Tensor
 
 from engine.models.small_copies import LUMA
-from engine.tools.learning.grade import apply_grade
-from engine.tools.learning.metering import meter
 from engine.tools.learning.rules import Rule
+from engine.tools.learning.shared_lut import apply_lut
+from engine.tools.learning.statistics import measure
 
-# Each slider, and the readings that it may follow.
+# Each slider, and the statistics that it may follow.
 SLIDERS = {
     "black": "tone",
     "exposure": "tone",
@@ -32,7 +32,7 @@ _LUMA = torch.tensor([LUMA])
 _CASTS = torch.tensor([[0.5, 0, -0.5], [-1 / 3, 2 / 3, -1 / 3]])
 
 
-def adjust(colours: Tensor, settings: Tensor) -> Tensor:
+def apply_sliders(colours: Tensor, settings: Tensor) -> Tensor:
     """Colours (B, 3, N) with each photo's sliders (B, 10), which change nothing at zero."""
     black, exposure, gamma, luma_gamma, contrast, cast, black_cast, saturation = settings.split(_WIDTHS, 1)
     floor, gain = 0.5 * (black + black_cast @ _CASTS), (exposure + cast @ _CASTS).exp()
@@ -45,15 +45,16 @@ def adjust(colours: Tensor, settings: Tensor) -> Tensor:
     return (grey + (colours - grey) * (2 * saturation).exp()[..., None]).clamp(0, 1)
 
 
-def follow(rules: list[Rule], readings: dict[str, np.ndarray]) -> Tensor:
-    columns = [rule(readings[kind]) for rule, kind in zip(rules, SLIDERS.values(), strict=True)]
+def predict_sliders(rules: list[Rule], statistics: dict[str, np.ndarray]) -> Tensor:
+    columns = [rule(statistics[kind]) for rule, kind in zip(rules, SLIDERS.values(), strict=True)]
     return torch.from_numpy(np.stack(columns, 1)).float()
 
 
-class Habit(NamedTuple):
+class RetouchModel(NamedTuple):
     rules: list[Rule]  # one for each slider
-    grade: Tensor
+    lut: Tensor
 
     def apply(self, colours: Tensor, smalls: Tensor) -> Tensor:
         """To colours (B, 3, N) of the photos whose small copies are given."""
-        return apply_grade(adjust(colours, follow(self.rules, meter(smalls.numpy()))), self.grade)
+        settings = predict_sliders(self.rules, measure(smalls.numpy()))
+        return apply_lut(apply_sliders(colours, settings), self.lut)

@@ -1,12 +1,13 @@
-"""The part of a habit that is the same for every photo: a smooth table, and curves for finer tone.
+"""The LUT that follows the sliders, the same for every photo: a smooth table, and curves for finer tone.
 
-It is linear in its numbers, so the best grade for given sliders is one least-squares solution.
+It is linear in its coefficients, so the best LUT for given sliders is one least-squares solution.
 """
 
 from functools import cache, reduce
 from itertools import combinations, product
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from engine.models.flowlut.bank import apply_changes
@@ -19,7 +20,7 @@ _TABLE_STIFFNESS, _CURVE_STIFFNESS, _RESTRAINT = 4e-6, 4e-7, 2e-5
 
 
 def basis(colours: Tensor) -> tuple[Tensor, Tensor]:
-    """For colours (N, 3): which of the grade's numbers each depends on, and how much. (N, 16) each."""
+    """For colours (N, 3): which of the LUT's coefficients each depends on, and how much. (N, 16) each."""
     cell, past = _split(colours, _SIDE)
     steps, corners = torch.tensor([1, _SIDE, _SIDE**2]), torch.tensor(list(product((0, 1), repeat=3)))
     in_table = (cell * steps).sum(1, keepdim=True) + corners @ steps
@@ -29,22 +30,21 @@ def basis(colours: Tensor) -> tuple[Tensor, Tensor]:
     return torch.cat([in_table, knot, knot + 1], 1), torch.cat([shares, 1 - past, past], 1)
 
 
-def bake(numbers: Tensor) -> Tensor:
+def table_of(coefficients: Tensor) -> Tensor:
     """From (TERMS, 3) to one table of changes, as `apply_changes` takes it."""
-    changes = torch.nn.functional.embedding_bag(
-        _lattice_basis()[0], numbers.float().contiguous(), per_sample_weights=_lattice_basis()[1], mode="sum"
-    )
+    terms, shares = _lattice_basis()
+    changes = F.embedding_bag(terms, coefficients.float().contiguous(), per_sample_weights=shares, mode="sum")
     return changes.T.reshape(1, 3, *(LUT_SIZE,) * 3)
 
 
-def apply_grade(colours: Tensor, table: Tensor) -> Tensor:
+def apply_lut(colours: Tensor, table: Tensor) -> Tensor:
     """To colours (B, 3, N)."""
     return apply_changes(colours.transpose(0, 1)[None], table)[0].transpose(0, 1)
 
 
 @cache
 def stiffness() -> Tensor:
-    """The cost of bending, (TERMS, TERMS). It carries the grade on to colours that no pair has."""
+    """The cost of bending, (TERMS, TERMS). It carries the LUT on to colours that no pair has."""
 
     def energy(points: int, order: int) -> Tensor:
         differences = torch.eye(points, dtype=torch.float64).diff(order, 0) * (points - 1) ** order
