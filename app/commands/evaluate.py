@@ -13,16 +13,10 @@ from engine.training.recipe import TrainingError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "folder",
-        type=Path,
-        metavar="DIR",
-        help="with input/ and target/, or of photos that should not change",
-    )
-    parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="for contact sheets with heat maps")
-    parser.add_argument(
-        "--no-lpips", action="store_true", help="leave out the slowest score, and its download"
-    )
+    add = parser.add_argument
+    add("folder", type=Path, metavar="DIR", help="with input/ and target/, or photos that should not change")
+    add("-o", "--output", type=Path, metavar="DIR", help="for contact sheets with heat maps")
+    add("--no-lpips", action="store_true", help="leave out the slowest score, and its download")
     add_edit_options(parser)
     add_device_option(parser)
 
@@ -35,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     from engine.develop.device_choice import torch_device
 
     try:
-        from engine.training.evaluation.run import evaluate, pairs_in
+        from engine.training.evaluation import evaluate, pairs_in
     except ModuleNotFoundError as error:
         raise UsageError(f'{error}. Scoring needs the train extra: pip install ".[train]"') from error
     try:
@@ -54,7 +48,6 @@ def run(args: argparse.Namespace) -> int:
         mean = {name: fmean(figures[name] for _, figures in rows) for name in names}
         table = csv.writer(sys.stdout, "excel-tab", lineterminator="\n")
         table.writerow(["photo", *names])
-        table.writerows(
-            [label, *(f"{f[name]:.3f}" for name in names)] for label, f in [*rows, ("mean", mean)]
-        )
+        for label, figures in [*rows, ("mean", mean)]:
+            table.writerow([label, *(f"{figures[name]:.3f}" for name in names)])
     return 0 if len(rows) == len(results) else 1

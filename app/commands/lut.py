@@ -37,20 +37,18 @@ def run(args: argparse.Namespace) -> int:
         with quiet_decoders():
             photo = read_photo(args.photo)
         development = Developer(args.device).open(photo)
-        path, written, losses = save_look(
-            development, edit, args.photo, args.output, args.if_exists, args.size
-        )
+        look = save_look(development, edit, args.photo, args.output, args.if_exists, args.size)
     except (PhotoError, SavedEditError, LutError) as error:
         say(args.photo, error)
         return 1
     except OSError as error:
         say(args.output, "the LUT cannot be written", reason(error))
         return 1
-    if path != args.output:
-        say(args.output, f"that name is taken, so the LUT is {path.name}")
-    for loss in losses:
+    if look.path != args.output:
+        say(args.output, f"that name is taken, so the LUT is {look.path.name}")
+    for loss in look.losses:
         say(args.photo, loss)
-    say(f"wrote {path}" if written else f"skipped {path}, which is there already")
+    say(f"wrote {look.path}" if look.written else f"skipped {look.path}, which is there already")
     return 0
 
 

@@ -27,6 +27,11 @@ def stack(pictures: Sequence[np.ndarray], device: torch.device) -> Tensor:
     return torch.from_numpy(np.stack(pictures)).to(device, torch.float32).permute(0, 3, 1, 2).contiguous()
 
 
+def stack_each(examples: Sequence[Sequence[np.ndarray]], device: torch.device) -> list[Tensor]:
+    """The examples' first pictures as one batch, their second as another, and so on."""
+    return [stack(pictures, device) for pictures in zip(*examples, strict=True)]
+
+
 def small_copy(picture: np.ndarray) -> np.ndarray:
     return cv2.resize(as_float(picture), (SMALL, SMALL), interpolation=cv2.INTER_AREA)
 
@@ -52,7 +57,3 @@ def random_frame(pictures: Sequence[np.ndarray], rng: np.random.Generator, least
     window = _random_window(pictures[0].shape, rows, columns, rng)
     across = rng.choice([1, -1])
     return [picture[window][:, ::across] for picture in pictures]
-
-
-def random_view(pictures: Sequence[np.ndarray], rng: np.random.Generator, least: float) -> list[np.ndarray]:
-    return [small_copy(picture) for picture in random_frame(pictures, rng, least)]

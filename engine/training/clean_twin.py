@@ -38,13 +38,10 @@ def _recoloured(bright: np.ndarray, dark: np.ndarray) -> np.ndarray:
     """Through the cubic in its channels that comes nearest to `dark`, as seen once that is brightened."""
     terms = [np.ones_like(bright), bright, bright**2, bright**3, bright * bright[..., [1, 2, 0]]]
     goal = _shrunk(dark)
-    weight = np.where(_shrunk(bright).max(2) < _CLIPPED, 1, np.float32(0.01)) / (
-        goal.mean(2) + goal.mean() + 1e-6
-    )
-    known, wanted = (
-        (side * weight[..., None]).reshape(weight.size, -1)
-        for side in (np.dstack([_shrunk(term) for term in terms]), goal)
-    )
+    trust = np.where(_shrunk(bright).max(2) < _CLIPPED, 1, np.float32(0.01))
+    weight = (trust / (goal.mean(2) + goal.mean() + 1e-6))[..., None]
+    known = np.dstack([_shrunk(term) for term in terms])
+    known, wanted = ((side * weight).reshape(weight.size, -1) for side in (known, goal))
     return np.maximum(np.dstack(terms) @ np.linalg.lstsq(known, wanted, rcond=1e-3)[0], 0)
 
 

@@ -16,10 +16,10 @@ from engine.models.illumflow.tdn import TDN
 from engine.models.saving import load_weights
 from engine.models.small_copies import brightest, guide_for, pivot_of, to_grid
 from engine.models.tensor_ops import TORCH
+from engine.training.flow_matching import draw_flow
 from engine.training.light_pairs import Batch, LightPairs
-from engine.training.losses import match_mean, psnr, rms, ssim, two_half_steps
+from engine.training.losses import match_mean, psnr, rms, ssim
 from engine.training.recipe import Recipe
-from engine.training.times import draw_times
 
 BATCH, FLOW_BATCH, SHORTCUTS, MIDWAY = 16, 7, 2, 3
 # Splitting a pair with TDN costs as much as learning from it, so batches come from a pool that slowly renews.
@@ -38,12 +38,11 @@ def _chroma(picture: Tensor) -> Tensor:
     return _length(_colours(picture)).mean((1, 2))
 
 
-def _tint(picture: Tensor, target: Tensor) -> Tensor:
+def _shadow_tint(picture: Tensor, target: Tensor) -> Tensor:
     """Colour that shadows should not have. It adds little to the squared error, but is seen at once."""
     shade = smoothstep(target.amax(1), 0.4, 0.1)
-    excess = (
-        _length(_colours(picture - target)) + _length(_colours(picture)) - _length(_colours(target))
-    ) / 2
+    error, found, wanted = (_length(_colours(one)) for one in (picture - target, picture, target))
+    excess = (error + found - wanted) / 2
     return (shade * excess).sum((1, 2)) / (shade.sum((1, 2)) + 0.1 * shade[0].numel())
 
 
@@ -55,29 +54,27 @@ class CrfiTask:
     learning_rate, weight_decay = 2e-3, 0.05
 
     def __init__(self, recipe: Recipe, device: torch.device) -> None:
-        self._device, self._recipe = device, recipe
+        self.network = CRFI()
+        self._recipe = recipe
         self._shortcuts = 0 if "consistency" in recipe.without else SHORTCUTS
         self._tdn = load_weights(TDN(), shipped_path("tdn")).to(device)
         self._pairs = LightPairs(recipe, device)
         self._example = lru_cache(2 * POOL)(self._make_example)
 
-    def network(self) -> CRFI:
-        return CRFI()
-
-    def loss(self, network: CRFI, rng: np.random.Generator, progress: float) -> Tensor:
+    def loss(self, rng: np.random.Generator, progress: float) -> Tensor:
         numbers = round(progress * self._recipe.steps) * NEW_EACH_STEP + rng.integers(POOL, size=BATCH)
         illumination, goal, *parts = map(torch.cat, zip(*map(self._example, numbers), strict=True))
         batch = Batch(*parts)
-        condition = network.condition(batch.dark, illumination)
-        flow = self._flow_loss(network, _first(condition, FLOW_BATCH), goal[:FLOW_BATCH], rng)
+        condition = self.network.condition(batch.dark, illumination)
+        flow = self._flow_loss(_first(condition, FLOW_BATCH), goal[:FLOW_BATCH], rng)
 
         # The picture that the render will make of the flow is what counts in the end.
-        added, bright = _added(network, condition, batch), batch.bright_pixels
-        lit = _lit(network.integrate(condition), added, batch, illumination)
+        added, bright = _cast_mended(self.network, condition, batch), batch.bright_pixels
+        lit = _relit(self.network.integrate(condition), added, batch, illumination)
         matched = match_mean(lit, bright)
         # The logarithm keeps a target of odd brightness from outweighing those that can be met.
         picture = 0.15 * (rms(lit - bright) + 0.02).log() + rms(matched - bright)
-        picture = picture + 0.5 * (1 - ssim(matched, bright)) + 0.5 * _tint(matched, bright)
+        picture = picture + 0.5 * (1 - ssim(matched, bright)) + 0.5 * _shadow_tint(matched, bright)
         # Unsure of a colour, the squared error hedges toward grey, which looks worse than too much.
         drained = _chroma(bright) - _chroma(matched)
         # Brightness is the flow's business: RAWs and night scenes take no cast.
@@ -89,8 +86,8 @@ class CrfiTask:
             return {}
         illumination, bright = self._tdn(to_grid(batch.dark)), batch.bright_pixels
         condition = network.condition(batch.dark, illumination)
-        added = _added(network, condition, batch)
-        lit, stepped = (_lit(network.integrate(condition, n), added, batch, illumination) for n in (1, 8))
+        added = _cast_mended(network, condition, batch)
+        lit, stepped = (_relit(network.integrate(condition, n), added, batch, illumination) for n in (1, 8))
         matched = match_mean(lit, bright)
         return {
             "PSNR": psnr(lit, bright).mean().item(),
@@ -98,30 +95,25 @@ class CrfiTask:
             "8 steps": psnr(stepped, bright).mean().item(),
             "1 step against 8": psnr(lit, stepped).mean().item(),
             "chroma": (_chroma(lit).mean() / _chroma(bright).mean()).item(),
-            "shadow tint": 255 * _tint(matched, bright).mean().item(),
+            "shadow tint": 255 * _shadow_tint(matched, bright).mean().item(),
         }
 
-    def _flow_loss(
-        self, network: CRFI, condition: Condition, goal: Tensor, rng: np.random.Generator
-    ) -> Tensor:
-        target = position_of(goal) - condition.start
-        t, d = draw_times(rng, len(goal), self._shortcuts, MIDWAY, self._device)
-        position = condition.start + t.view(-1, 1, 1, 1) * target
-        if n := self._shortcuts:
-            target[:n] = two_half_steps(partial(network, _first(condition, n)), position[:n], t[:n], d[:n])
-        return rms(network(condition, position, t, d) - target).mean()
+    def _flow_loss(self, condition: Condition, goal: Tensor, rng: np.random.Generator) -> Tensor:
+        shortcut = partial(self.network, _first(condition, self._shortcuts))
+        *asked, target = draw_flow(shortcut, condition.start, position_of(goal), self._shortcuts, MIDWAY, rng)
+        return rms(self.network(condition, *asked) - target).mean()
 
     def _make_example(self, number: int) -> tuple[Tensor, ...]:
         batch = self._pairs.draw(np.random.default_rng([self._recipe.seed, number, 1]), 1)
         return *self._tdn(to_grid(torch.cat([batch.dark, batch.bright]))).split(1), *batch
 
 
-def _added(network: CRFI, condition: Condition, batch: Batch) -> Tensor:
+def _cast_mended(network: CRFI, condition: Condition, batch: Batch) -> Tensor:
     cast = network.cast(condition).T[..., None, None].unbind()
     return torch.stack(mend(TORCH, batch.dark_pixels.unbind(1), condition.pivot[:, 0], cast), 1)
 
 
-def _lit(way: Tensor, added: Tensor, batch: Batch, illumination: Tensor) -> Tensor:
+def _relit(way: Tensor, added: Tensor, batch: Batch, illumination: Tensor) -> Tensor:
     grid, pixels, pivot = to_grid(batch.dark), batch.dark_pixels, pivot_of(batch.dark)
     level = illumination_fit(illumination, grid).at(brightest(pixels))
     shift = fit_broadly(way, guide_for(grid, pivot)).at(guide_for(pixels, pivot)).clamp(LEAST_VELOCITY, 8)

@@ -12,24 +12,24 @@ from engine.models.illumflow.light import CEILING
 from engine.training.batches import pick, random_patch, stack
 from engine.training.clean_twin import clean_twin
 from engine.training.damage import saturate
+from engine.training.flow_matching import draw_flow
 from engine.training.folders import load_pairs, load_photos
-from engine.training.losses import psnr, rms, ssim, two_half_steps
+from engine.training.losses import psnr, rms, ssim
 from engine.training.noise import add_noise, log_uniform, save_like_a_camera
 from engine.training.recipe import Recipe
-from engine.training.times import draw_times
 
 BATCH, PATCH = 12, 80
 CLEAN_SHARE = 0.12
 
 
-class Diet(NamedTuple):
+class DataMix(NamedTuple):
     real_share: float
     darkened_share: float  # of the synthetic samples
     deepest_gain: float
-    structure: float  # the weight of SSIM, which keeps texture at some cost in PSNR
+    ssim_weight: float  # SSIM keeps texture at some cost in PSNR
 
 
-DIETS = {"crfr": Diet(0.75, 0.9, 12, 2), "crfr-quick": Diet(0.1, 0.15, 3, 0.7)}
+DATA_MIXES = {"crfr": DataMix(0.75, 0.9, 12, 2), "crfr-quick": DataMix(0.1, 0.15, 3, 0.7)}
 
 
 class Sample(NamedTuple):
@@ -55,11 +55,11 @@ def _blotches(error: Tensor) -> Tensor:
     return rms(broad - broad.mean(1, keepdim=True))
 
 
-def _synthetic(photo: np.ndarray, rng: np.random.Generator, size: int, diet: Diet) -> Sample:
+def _synthetic(photo: np.ndarray, rng: np.random.Generator, size: int, mix: DataMix) -> Sample:
     (clean,) = random_patch([photo], size, rng)
     if rng.random() < CLEAN_SHARE:
         return Sample(clean, clean, 1.0)
-    gain = log_uniform(rng, 1.5, diet.deepest_gain) if rng.random() < diet.darkened_share else 1.0
+    gain = log_uniform(rng, 1.5, mix.deepest_gain) if rng.random() < mix.darkened_share else 1.0
     return Sample(save_like_a_camera(add_noise(clean, rng) / gain, rng), clean / gain, gain)
 
 
@@ -78,7 +78,8 @@ class CrfrTask:
     learning_rate, weight_decay = 2e-3, 0.01
 
     def __init__(self, recipe: Recipe, device: torch.device) -> None:
-        self._device, self._quick, self._diet = device, recipe.model == "crfr-quick", DIETS[recipe.model]
+        self.network = CRFR(quick=recipe.model == "crfr-quick")
+        self._device, self._mix = device, DATA_MIXES[recipe.model]
         self._shortcuts = 0 if "consistency" in recipe.without else 1
         pairs, photos = load_pairs(recipe), load_photos(recipe)
         self._pairs = [[_from_pair(*pair) for pair in folder] for folder in pairs.training]
@@ -86,24 +87,17 @@ class CrfrTask:
         rng = np.random.default_rng(0)
         self._aside = {
             "real": [_real(_from_pair(*pair), rng, 192) for pair in pairs.aside],
-            "synthetic": [_synthetic(photo, rng, 128, self._diet) for photo in photos.aside[:60]],
+            "synthetic": [_synthetic(photo, rng, 128, self._mix) for photo in photos.aside[:60]],
         }
 
-    def network(self) -> CRFR:
-        return CRFR(self._quick)
-
-    def loss(self, network: CRFR, rng: np.random.Generator, progress: float) -> Tensor:
+    def loss(self, rng: np.random.Generator, progress: float) -> Tensor:
         noisy, clean, gain = self._tensors([self._draw(rng) for _ in range(BATCH)])
-        t, d = draw_times(rng, BATCH, self._shortcuts, 1, self._device)
-        along = t.view(-1, 1, 1, 1)
-        state, target = torch.lerp(noisy, clean, along), clean - noisy
-        if n := self._shortcuts:
-            target[:n] = two_half_steps(network, state[:n], t[:n], d[:n])
-        velocity = network(state, t, d)
+        state, t, d, target = draw_flow(self.network, noisy, clean, self._shortcuts, 1, rng)
+        velocity = self.network(state, t, d)
         wanted = _shown(clean, gain)
         error = _shown(clean + velocity - target, gain) - wanted
-        content = 1 - ssim(_shown(state + (1 - along) * velocity, gain), wanted)
-        return (3 * rms(error) + 4 * _blotches(error) + self._diet.structure * content).mean()
+        content = 1 - ssim(_shown(state + (1 - t.view(-1, 1, 1, 1)) * velocity, gain), wanted)
+        return (3 * rms(error) + 4 * _blotches(error) + self._mix.ssim_weight * content).mean()
 
     def validate(self, network: CRFR) -> dict[str, float]:
         figures = {}
@@ -116,9 +110,9 @@ class CrfrTask:
         return figures
 
     def _draw(self, rng: np.random.Generator) -> Sample:
-        if not self._photos or rng.random() < self._diet.real_share:
+        if not self._photos or rng.random() < self._mix.real_share:
             return _real(pick(self._pairs, rng), rng, PATCH)
-        return _synthetic(pick(self._photos, rng), rng, PATCH, self._diet)
+        return _synthetic(pick(self._photos, rng), rng, PATCH, self._mix)
 
     def _tensors(self, samples: list[Sample]) -> tuple[Tensor, Tensor, Tensor]:
         noisy, clean, gain = zip(*samples, strict=True)

@@ -13,8 +13,7 @@ from engine.models.precision import fast_precision
 from engine.models.small_copies import guide_for, pivot_of, to_grid
 from engine.models.tensor_ops import TORCH
 from engine.training.look_pairs import LookPairs
-from engine.training.losses import psnr, rms
-from engine.training.perceptual import Lpips
+from engine.training.losses import Lpips, psnr, rms
 from engine.training.recipe import Recipe
 
 BATCH, TABLE_SIZE = 32, 17
@@ -43,24 +42,22 @@ class FlowLutTask:
     learning_rate, weight_decay = 2e-3, 0.05
 
     def __init__(self, recipe: Recipe, device: torch.device) -> None:
+        self.network = FlowLUT(recipe.without)
         self._without = recipe.without
         self._lpips = None if "lpips" in recipe.without else Lpips(device)
         self._pairs = LookPairs(recipe, device)
 
-    def network(self) -> FlowLUT:
-        return FlowLUT(self._without)
-
-    def loss(self, network: FlowLUT, rng: np.random.Generator, progress: float) -> Tensor:
+    def loss(self, rng: np.random.Generator, progress: float) -> Tensor:
         small, target = self._pairs.draw(rng, BATCH)
         target = to_grid(target)
-        changes = network.bank.blend(network.generator(small), TABLE_SIZE)
+        changes = self.network.bank.blend(self.network.generator(small), TABLE_SIZE)
         picture = apply_changes(to_grid(small), changes)
         loss = _error(picture, target)
         loss = loss + 3 * reversal(changes, rng) + 2e-4 * roughness(changes) + 0.1 * loose_ends(changes)
         if progress < LATE:
             return loss
         if "flow" not in self._without:
-            picture = _refined(network, small[:FLOW_BATCH], picture[:FLOW_BATCH])
+            picture = _refined(self.network, small[:FLOW_BATCH], picture[:FLOW_BATCH])
             loss = loss + 0.3 * _error(picture, target[:FLOW_BATCH])
         if self._lpips:
             with fast_precision(small.device):

@@ -1,6 +1,6 @@
 """Folders of pairs, finished photos and brackets, read into memory as 8-bit sRGB."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -74,7 +74,7 @@ def load_brackets(recipe: Recipe, longest: int) -> Split[list[np.ndarray]]:
 
 
 def _load(
-    folders: tuple[Path, ...],
+    folders: Sequence[Path],
     share: float,
     read: Callable[[Path], list[Item]],
     picture_of: Callable[[Item], np.ndarray],

@@ -8,10 +8,9 @@ import torch
 from torch import Tensor
 
 from engine.models.small_copies import GRID
-from engine.training.batches import as_float, pick, random_frame, small_copy, stack
+from engine.training.batches import as_float, pick, random_frame, small_copy, stack_each
 from engine.training.clean_twin import clean_twin
-from engine.training.damage import saturate
-from engine.training.darkening import other_camera, underexposure
+from engine.training.damage import other_camera, saturate, underexposure
 from engine.training.folders import load_brackets, load_pairs, load_photos
 from engine.training.recipe import Recipe
 
@@ -61,10 +60,10 @@ class LightPairs:
         self._photos = load_photos(recipe, LONGEST).training
         self._brackets = load_brackets(recipe, LONGEST).training
         aside = [self._vivid(_views(_scene(*pair))) for pair in pairs.aside]
-        self.aside = self._stack(aside) if aside else None
+        self.aside = Batch(*stack_each(aside, device)) if aside else None
 
     def draw(self, rng: np.random.Generator, count: int) -> Batch:
-        return self._stack([self._draw(rng) for _ in range(count)])
+        return Batch(*stack_each([self._draw(rng) for _ in range(count)], self._device))
 
     def _draw(self, rng: np.random.Generator) -> list[np.ndarray]:
         kind = rng.random()
@@ -84,6 +83,3 @@ class LightPairs:
     def _vivid(self, views: list[np.ndarray]) -> list[np.ndarray]:
         views[1::2] = (saturate(bright, self._saturation) for bright in views[1::2])
         return views
-
-    def _stack(self, examples: list[list[np.ndarray]]) -> Batch:
-        return Batch(*(stack(part, self._device) for part in zip(*examples, strict=True)))

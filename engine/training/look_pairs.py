@@ -5,17 +5,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from engine.training.batches import as_float, pick, random_view, small_copy, stack
-from engine.training.damage import (
-    apply_curves,
-    backlight,
-    curves_between,
-    jitter,
-    nightfall,
-    saturate,
-    soften,
-    spoil,
-)
+from engine.training import damage
+from engine.training.batches import as_float, pick, random_frame, small_copy, stack_each
 from engine.training.folders import load_brackets, load_pairs, load_photos
 from engine.training.recipe import Recipe
 
@@ -39,9 +30,7 @@ class LookPairs:
         pairs, photos = load_pairs(recipe, LONGEST), load_photos(recipe, LONGEST)
         self._pairs = pairs.training
         self._finished = [*photos.training, [target for folder in self._pairs for _, target in folder]]
-        self._undoings = [
-            [curves_between(as_float(b), as_float(a)) for a, b in folder] for folder in self._pairs
-        ]
+        self._undo_curves = [[damage.curves_between(b, a) for a, b in folder] for folder in self._pairs]
         scenes = [scene for folder in load_brackets(recipe, LONGEST).training for scene in folder]
         self._brackets = [pair for scene in scenes for pair in _fused_pairs(scene)]
         shares = dict(SHARES if recipe.photos else PAIRS_ONLY_SHARES)
@@ -52,34 +41,30 @@ class LookPairs:
         aside = {
             "pairs": pairs.aside,
             "finished": [(photo, photo) for photo in photos.aside],
-            "backlit": [(backlight(small_copy(photo), rng), photo) for photo in photos.aside],
+            "backlit": [(damage.backlight(small_copy(photo), rng), photo) for photo in photos.aside],
         }
         self.aside = {
-            name: self._stack([[small_copy(side) for side in pair] for pair in found])
+            name: stack_each([[small_copy(side) for side in pair] for pair in found], device)
             for name, found in aside.items()
             if found
         }
 
-    def draw(self, rng: np.random.Generator, count: int) -> tuple[Tensor, Tensor]:
-        return self._stack([self._draw(rng, kind) for kind in rng.choice(self._kinds, count, p=self._odds)])
+    def draw(self, rng: np.random.Generator, count: int) -> list[Tensor]:
+        kinds = rng.choice(self._kinds, count, p=self._odds)
+        return stack_each([self._draw(rng, kind) for kind in kinds], self._device)
 
     def _draw(self, rng: np.random.Generator, kind: str) -> list[np.ndarray]:
         if kind in ("real", "bracket"):
-            before, after = random_view(
-                pick(self._pairs if kind == "real" else [self._brackets], rng), rng, 0.6
-            )
-            return [jitter(np.ascontiguousarray(before), rng) if rng.random() < 0.7 else before, after]
-        after = np.ascontiguousarray(random_view([pick(self._finished, rng)], rng, 0.6)[0])
+            pair = pick(self._pairs if kind == "real" else [self._brackets], rng)
+            before, after = map(small_copy, random_frame(pair, rng, 0.6))
+            return [damage.jitter(before, rng) if rng.random() < 0.7 else before, after]
+        after = small_copy(*random_frame([pick(self._finished, rng)], rng, 0.6))
         if kind == "finished" and rng.random() < 0.04:
-            after = saturate(after, 0)
+            after = damage.saturate(after, 0)
         if kind == "finished" and rng.random() < 0.4:
-            after = soften(after, rng)
+            after = damage.soften(after, rng)
         if kind == "night":
-            after = nightfall(after, rng)
+            after = damage.nightfall(after, rng)
         if kind == "borrowed":  # one pair's retouch, undone on another photo
-            return [jitter(apply_curves(after, pick(self._undoings, rng)), rng), after]
-        return [spoil(after, rng) if kind == "spoilt" else after, after]
-
-    def _stack(self, pairs: list[list[np.ndarray]]) -> tuple[Tensor, Tensor]:
-        before, after = zip(*pairs, strict=True)
-        return stack(before, self._device), stack(after, self._device)
+            return [damage.jitter(damage.apply_curves(after, pick(self._undo_curves, rng)), rng), after]
+        return [damage.spoil(after, rng) if kind == "spoilt" else after, after]

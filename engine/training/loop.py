@@ -2,6 +2,8 @@
 
 import io
 import math
+from collections.abc import Callable
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -13,8 +15,13 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 from tqdm import tqdm
 
+from engine.core.disk import write_atomically
 from engine.models.saving import serialise_weights
+from engine.training.crfi_task import CrfiTask
+from engine.training.crfr_task import CrfrTask
+from engine.training.flowlut_task import FlowLutTask
 from engine.training.recipe import Recipe, TrainingError
+from engine.training.tdn_task import TdnTask
 
 CHECKPOINT_EVERY = 250
 WARM_UP = 100
@@ -24,24 +31,33 @@ GENTLER = 0.4  # of the learning rate, for weights that are trained already
 class Task(Protocol):
     """What one network learns from."""
 
+    network: Any  # made before anything else, so that its first weights depend on the seed alone
     learning_rate: float
     weight_decay: float
 
-    def network(self) -> nn.Module: ...
-
-    def loss(self, network: Any, rng: np.random.Generator, progress: float) -> Tensor: ...
+    def loss(self, rng: np.random.Generator, progress: float) -> Tensor: ...
 
     def validate(self, network: Any) -> dict[str, float]:
         """Figures on the scenes set aside, if there are any."""
 
 
-def train(task: Task, recipe: Recipe, output: Path, device: torch.device) -> dict[str, float]:
+TASKS: dict[str, Callable[[Recipe, torch.device], Task]] = {
+    "flowlut": FlowLutTask,
+    "tdn": TdnTask,
+    "crfi": CrfiTask,
+    "crfr": CrfrTask,
+    "crfr-quick": CrfrTask,
+}
+
+
+def train(recipe: Recipe, output: Path, device: torch.device) -> dict[str, float]:
     """Write a running average of the weights to `output`, and return its last validation figures."""
     torch.manual_seed(recipe.seed)
-    network = task.network().to(device)
+    task = TASKS[recipe.model](recipe, device)
+    network = task.network.to(device)
     if recipe.start:
         _start_from(recipe.start, network)
-    average = task.network().to(device).eval().requires_grad_(False)
+    average = deepcopy(network).eval().requires_grad_(False)
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.99), weight_decay=task.weight_decay)
     parts: dict[str, Any] = {"network": network, "average": average, "optimiser": optimiser}
     checkpoint = output.with_name(output.name + ".checkpoint")
@@ -54,7 +70,7 @@ def train(task: Task, recipe: Recipe, output: Path, device: torch.device) -> dic
         optimiser.param_groups[0]["lr"] = rate * (GENTLER if recipe.start else 1)
         optimiser.zero_grad()
         # Each step has its own generator, so that a resumed run sees the batches it would have seen.
-        task.loss(network, np.random.default_rng([recipe.seed, step]), progress).backward()
+        task.loss(np.random.default_rng([recipe.seed, step]), progress).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
         blend: Any = get_ema_multi_avg_fn(min(step / (step + 10), 0.995))
@@ -64,11 +80,13 @@ def train(task: Task, recipe: Recipe, output: Path, device: torch.device) -> dic
             with torch.no_grad():
                 figures = task.validate(average)
             bar.set_postfix({name: f"{value:.4g}" for name, value in figures.items()})
-            _replace(output, serialise_weights(average, {"recipe": recipe.describe(), "step": str(step + 1)}))
+            notes = {"recipe": recipe.describe(), "step": str(step + 1)}
             state = {name: part.state_dict() for name, part in parts.items()}
             buffer = io.BytesIO()
             torch.save({"recipe": recipe.describe(), "done": step + 1, "figures": figures, **state}, buffer)
-            _replace(checkpoint, buffer.getvalue())
+            output.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(output, serialise_weights(average, notes))
+            write_atomically(checkpoint, buffer.getvalue())
     return figures
 
 
@@ -88,10 +106,3 @@ def _resume(checkpoint: Path, recipe: Recipe, parts: dict[str, Any]) -> tuple[in
     for name, part in parts.items():
         part.load_state_dict(saved[name])
     return saved["done"], saved["figures"]
-
-
-def _replace(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(path.name + ".partial")
-    partial.write_bytes(content)
-    partial.replace(path)

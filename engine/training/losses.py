@@ -1,12 +1,13 @@
 """Differentiable distances between batches of pictures, (B, C, H, W), one value for each picture."""
 
-from collections.abc import Callable
+import warnings
 
 import torch
 import torch.nn.functional as F
+from safetensors.torch import load_file
 from torch import Tensor
 
-Velocity = Callable[[Tensor, Tensor, Tensor], Tensor]
+from engine.training.recipe import TrainingError
 
 
 def rms(error: Tensor) -> Tensor:
@@ -19,9 +20,8 @@ def psnr(picture: Tensor, target: Tensor) -> Tensor:
 
 
 def match_mean(picture: Tensor, target: Tensor) -> Tensor:
-    return (
-        picture * target.mean((1, 2, 3), keepdim=True) / picture.mean((1, 2, 3), keepdim=True).clamp_min(1e-3)
-    )
+    found, wanted = (one.mean((1, 2, 3), keepdim=True) for one in (picture, target))
+    return picture * wanted / found.clamp_min(1e-3)
 
 
 def ssim(picture: Tensor, target: Tensor) -> Tensor:
@@ -40,11 +40,22 @@ def ssim(picture: Tensor, target: Tensor) -> Tensor:
     return (luminance * structure).mean((1, 2, 3))
 
 
-@torch.no_grad()
-def two_half_steps(velocity: Velocity, state: Tensor, t: Tensor, step: Tensor) -> Tensor:
-    """The target of the shortcut consistency loss: one step must equal the mean of its two halves."""
-    half = step / 2
-    d = torch.where(half > 0.2, half, 0)  # the shortest steps follow the flow itself
-    first = velocity(state, t, d)
-    second = velocity(state + half.view(-1, 1, 1, 1) * first, t + half, d)
-    return (first + second) / 2
+class Lpips:
+    """On VGG16. It needs the `train` extra, and downloads VGG's weights on first use."""
+
+    def __init__(self, device: torch.device) -> None:
+        try:
+            import lpips
+            from huggingface_hub import hf_hub_download
+        except ImportError as error:
+            raise TrainingError('LPIPS needs the train extra: pip install ".[train]"') from error
+        with warnings.catch_warnings(action="ignore"):  # lpips calls torchvision in a deprecated way
+            self._network = lpips.LPIPS(net="vgg", pnet_rand=True, verbose=False)
+        vgg = load_file(hf_hub_download("timm/vgg16.tv_in1k", "model.safetensors"))
+        trunk = self._network.net
+        trunk.load_state_dict({name: vgg["features." + name.split(".", 1)[1]] for name in trunk.state_dict()})
+        self._network.to(device, memory_format=torch.channels_last).eval().requires_grad_(False)
+
+    def __call__(self, picture: Tensor, target: Tensor) -> Tensor:
+        """One distance for each pair of (B, 3, H, W) pictures in 0..1."""
+        return self._network(picture, target, normalize=True).flatten().float()

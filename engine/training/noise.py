@@ -47,8 +47,7 @@ def save_like_a_camera(picture: np.ndarray, rng: np.random.Generator) -> np.ndar
     """The picture after rounding to 8 bits and, as often as not, JPEG."""
     stored = (picture.clip(0, 1) * 255).round().astype(np.uint8)
     if rng.random() < 0.5:
-        _, jpeg = cv2.imencode(
-            ".jpg", stored[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(80, 99))]
-        )
+        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(80, 99))]
+        _, jpeg = cv2.imencode(".jpg", stored[..., ::-1], quality)
         stored = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))[..., ::-1]
     return stored.astype(np.float32) / 255

@@ -1,6 +1,7 @@
 """Everything that decides what a training run produces."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -15,13 +16,13 @@ class TrainingError(Exception):
 @dataclass(frozen=True)
 class Recipe:
     model: str
-    pairs: tuple[Path, ...]  # folders with input/ and target/
+    pairs: Sequence[Path]  # folders with input/ and target/
     steps: int
-    photos: tuple[Path, ...] = ()  # folders of finished photos
-    brackets: tuple[Path, ...] = ()  # folders of folders, each one scene from dark to bright
+    photos: Sequence[Path] = ()  # folders of finished photos
+    brackets: Sequence[Path] = ()  # folders of folders, each one scene from dark to bright
     seed: int = 0
     validation: float = 0.1  # share of scenes set aside
-    without: tuple[str, ...] = ()
+    without: Sequence[str] = ()
     saturation: float = 1.0  # multiplies that of the pairs' targets, for `crfi` and `tdn`
     start: Path | None = None  # weights to go on from
 

@@ -11,6 +11,7 @@ from engine.training.light_pairs import Batch, LightPairs
 from engine.training.recipe import Recipe
 
 BATCH = 8
+LOSS_WEIGHTS = {"reflectance": 0.1, "cross": 0.001, "roughness": 0.1, "anchor": 0.3}
 
 
 def _roughness(illumination: Tensor, reflectance: Tensor) -> Tensor:
@@ -39,17 +40,14 @@ def _losses(network: TDN, batch: Batch) -> dict[str, Tensor]:
 
 class TdnTask:
     learning_rate, weight_decay = 3e-3, 0.01
-    _WEIGHTS = (("reflectance", 0.1), ("cross", 0.001), ("roughness", 0.1), ("anchor", 0.3))
 
     def __init__(self, recipe: Recipe, device: torch.device) -> None:
+        self.network = TDN()
         self._pairs = LightPairs(recipe, device)
 
-    def network(self) -> TDN:
-        return TDN()
-
-    def loss(self, network: TDN, rng: np.random.Generator, progress: float) -> Tensor:
-        losses = _losses(network, self._pairs.draw(rng, BATCH))
-        return torch.stack([weight * losses[name] for name, weight in self._WEIGHTS]).sum()
+    def loss(self, rng: np.random.Generator, progress: float) -> Tensor:
+        losses = _losses(self.network, self._pairs.draw(rng, BATCH))
+        return torch.stack([weight * losses[name] for name, weight in LOSS_WEIGHTS.items()]).sum()
 
     def validate(self, network: TDN) -> dict[str, float]:
         if self._pairs.aside is None:

@@ -28,13 +28,9 @@ class Luts:
     ) -> None:
         self.known: dict[Lut, None] = {}  # chosen since the window opened, or named by an edit
         self.changed: Event[[]] = Event()
-        self._file_tasks, self._shoot, self._editor, self._missing_files = (
-            file_tasks,
-            shoot,
-            editor,
-            missing_files,
-        )
-        shoot.updated.connect(lambda entries: self._list([entry.edit.lut for entry in entries]))
+        self._file_tasks, self._missing_files = file_tasks, missing_files
+        self._shoot, self._editor = shoot, editor
+        shoot.updated.connect(lambda entries: self._remember([entry.edit.lut for entry in entries]))
 
     def add(self, file: Path, targets: Sequence[Entry]) -> None:
         """Also mends every edit that names this LUT."""
@@ -52,7 +48,7 @@ class Luts:
         work = partial(_save, development, entry.edit, entry.path, path, if_exists)
         self._file_tasks.run(work, partial(self._saved, entry, path))
 
-    def _list(self, luts: Sequence[Lut | None]) -> None:
+    def _remember(self, luts: Sequence[Lut | None]) -> None:
         if new := [lut for lut in luts if lut and lut not in self.known]:
             self.known |= dict.fromkeys(new)
             self.changed.emit()
@@ -61,7 +57,7 @@ class Luts:
         still_open = set(self._shoot.entries)
         targets = [entry for entry in targets if entry in still_open]
         self._missing_files.look_again()
-        self._list([lut])
+        self._remember([lut])
         self.use(lut, targets)
         where = photo_count(len(targets)) if targets else "the LUT list"
         self._file_tasks.announced.emit(one_line(f"Added {lut.name} to {where}."))

@@ -18,7 +18,7 @@ _SIDES = (33, 65, 129)  # for a LUT that has to be resampled
 _CLOSE_ENOUGH = 1 / 255
 
 
-class Grade(NamedTuple):
+class RenderTable(NamedTuple):
     changes: np.ndarray  # the LUT less the identity, over 0..1, as a flat table
     side: int
 
@@ -34,22 +34,22 @@ def open_lut(path: Path) -> Lut:
 
 def check_lut(lut: Lut) -> None:
     """Raises the `LutError` that a render would. Otherwise the next render finds the table ready."""
-    _whole(lut)
+    _at_full_strength(lut)
 
 
-def grade_of(edit: Edit) -> Grade | None:
+def grade_of(edit: Edit) -> RenderTable | None:
     """The edit's LUT at its strength, shared between calls. Raises `LutError`."""
-    return _scaled(edit.lut, edit.lut_strength) if edit.lut and edit.lut_strength else None
+    return _at_strength(edit.lut, edit.lut_strength) if edit.lut and edit.lut_strength else None
 
 
 @lru_cache(maxsize=2)
-def _scaled(lut: Lut, strength: float) -> Grade:
-    whole = _whole(lut)
+def _at_strength(lut: Lut, strength: float) -> RenderTable:
+    whole = _at_full_strength(lut)
     return whole if strength == 1 else whole._replace(changes=whole.changes * np.float32(strength))
 
 
 @lru_cache(maxsize=6)
-def _whole(lut: Lut) -> Grade:
+def _at_full_strength(lut: Lut) -> RenderTable:
     if not os.path.exists(lut.file):  # noqa: PTH110 (never raises)
         raise MissingLutError(f"its LUT, {lut.name}, is not on this computer; choose that file again")
     try:
@@ -59,7 +59,7 @@ def _whole(lut: Lut) -> Grade:
     if cube.digest != lut.digest:
         raise MissingLutError(f"its LUT, {lut.name}, has been changed; choose that file again")
     values = cube.tables[0].values if cube.is_plain else _resampled(cube)
-    return Grade(flat_table(values - lattice(len(values))), len(values))
+    return RenderTable(flat_table(values - lattice(len(values))), len(values))
 
 
 def _resampled(cube: Cube) -> np.ndarray:

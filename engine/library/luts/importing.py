@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.adjust.edit import Lut
 from engine.core.disk import write_atomically
-from engine.core.errors import LutError
+from engine.core.errors import LutError, reason
 from engine.library.luts.grading import check_lut, open_lut
 from engine.library.places import lut_copy_of
 
@@ -18,7 +18,6 @@ def import_lut(path: Path) -> Lut:
         lut.file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(lut.file, path.read_bytes())
     except OSError as error:
-        why = str(error.strerror).lower()
-        raise LutError(f"the LUT {lut.name} cannot be copied to the data folder: {why}") from error
+        raise LutError(f"the LUT {lut.name} cannot be copied to the data folder: {reason(error)}") from error
     check_lut(lut)
     return lut

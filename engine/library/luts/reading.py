@@ -11,7 +11,7 @@ from typing import NamedTuple, TextIO
 
 import numpy as np
 
-from engine.core.errors import LutError
+from engine.core.errors import LutError, reason
 from engine.library.luts.cube import UNIT, Cube, Table
 
 LARGEST_FILE = 128 << 20
@@ -54,7 +54,7 @@ def read_cube(path: Path) -> Cube:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             return _parse(_lines(file))
     except OSError as error:
-        raise LutError(f"the LUT {path.name} cannot be read: {str(error.strerror).lower()}") from error
+        raise LutError(f"the LUT {path.name} cannot be read: {reason(error)}") from error
     except LutError as error:
         raise LutError(f"the LUT {path.name} cannot be used: {error}") from None
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from engine.core.view import Size
+
 _LEAST_FEATURES = 12
 
 
@@ -36,9 +38,8 @@ class Landmarks:
         warp, agree = cv2.findHomography(here, there, cv2.RANSAC, 3)
         if warp is None or agree.sum() < _LEAST_FEATURES:
             return None
-        return (
-            np.linalg.inv(from_shares(other._grey.shape[::-1])) @ warp @ from_shares(self._grey.shape[::-1])
-        )
+        from_mine, from_theirs = (_from_shares(one._grey.shape[::-1]) for one in (self, other))
+        return np.linalg.inv(from_theirs) @ warp @ from_mine
 
     def _likeness(self, other: Landmarks, to_other: np.ndarray) -> float:
         """The correlation of their shapes. A shared watermark has features too, and most skies are on top."""
@@ -47,16 +48,21 @@ class Landmarks:
             cv2.resize(one._grey.astype(np.float32), size, interpolation=cv2.INTER_AREA)
             for one in (self, other)
         )
-        warp = from_shares(size) @ to_other @ np.linalg.inv(from_shares(size))
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        seen = cv2.warpPerspective(np.ones_like(theirs), warp, size, flags=flags) > 0.5
-        theirs = cv2.warpPerspective(theirs, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        theirs, seen = laid_over(theirs, to_other, size)
         if seen.mean() < 0.1:
             return 0.0
         a, b = ((grey - cv2.GaussianBlur(grey, (0, 0), 4))[seen] for grey in (mine, theirs))
         return float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) + 1))
 
 
-def from_shares(size: tuple[int, ...]) -> np.ndarray:
+def laid_over(picture: np.ndarray, to_picture: np.ndarray, size: Size) -> tuple[np.ndarray, np.ndarray]:
+    """The picture in the frame of a photo of this size, and which places of that it covers."""
+    warp = _from_shares(picture.shape[1::-1]) @ to_picture @ np.linalg.inv(_from_shares(size))
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    covered = cv2.warpPerspective(np.ones(picture.shape[:2], np.float32), warp, size, flags=flags) > 0.5
+    return cv2.warpPerspective(picture, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE), covered
+
+
+def _from_shares(size: tuple[int, ...]) -> np.ndarray:
     """From shares of a picture's size to OpenCV's pixel centres."""
     return np.array([[size[0], 0, -0.5], [0, size[1], -0.5], [0, 0, 1]])

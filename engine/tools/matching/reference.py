@@ -1,31 +1,25 @@
 """The slider values that bring a photo into line with a reference (docs/matching.md)."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import cv2
 import numpy as np
 
 from engine.adjust.edit import GEOMETRY_FIELDS, NEUTRAL, Edit
 from engine.core.view import SMALL_EDGE, fit_within
+from engine.develop.development import Development
 from engine.models.illumflow.stops import stops_between
-from engine.tools.matching.landmarks import Landmarks, from_shares
-from engine.tools.matching.readings import cast_of, key_of, softened
-from engine.tools.matching.solving import SPARE_FIELDS, Errors, Sliders, descend, level
+from engine.tools.matching.landmarks import Landmarks, laid_over
+from engine.tools.matching.light import brightness_of, cast_of, softened
+from engine.tools.matching.solving import EXTRA_FIELDS, Errors, Sliders, find_t, fit_sliders
 
-if TYPE_CHECKING:
-    from engine.develop.development import Development
-
-MATCHED_FIELDS = ("t", "warmth", "tint")
 _UNCROPPED = {name: getattr(NEUTRAL, name) for name in GEOMETRY_FIELDS}
 _EDGE = 128  # of the pictures that are compared
 
-
 _NEAR_STOPS, _NEAR_COLOUR = 0.15, 3.0
-_ALIKE = 1.8  # a colour difference that needs no spare slider
+_ALIKE = 1.8  # a colour difference that needs no extra slider
 _WORTHWHILE = 0.3  # and the least that they must take off it
 
 # Between scenes, some of the difference is the subject's.
@@ -36,7 +30,7 @@ _TRUST = np.array([0.8, 0.5])  # and no more than this share of a large one is m
 
 @dataclass(frozen=True)
 class Match:
-    changes: Sliders  # all of MATCHED_FIELDS, and perhaps some of SPARE_FIELDS
+    changes: Sliders  # t, warmth and tint, and perhaps some of EXTRA_FIELDS
     same_scene: bool  # compared place by place; otherwise by overall brightness and the colour of the light
     falls_short: bool  # the sliders do not reach far enough, or too much is burnt out
 
@@ -53,11 +47,11 @@ class Reference:
     """Holds only small pictures, so its photo may be closed. Threads may share it."""
 
     def __init__(self, development: Development, edit: Edit) -> None:
-        edit, as_shot = _plain(edit), _picture(development, NEUTRAL, SMALL_EDGE)
+        edit, as_shot = _without_effects(edit), _picture(development, NEUTRAL, SMALL_EDGE)
         self._landmarks = Landmarks(as_shot)
         self._picture = _picture(development, replace(edit, **_UNCROPPED))
-        self._key = key_of(_picture(development, edit))
-        self._auto_key = key_of(_picture(development, _on_auto(edit)))
+        self._brightness = brightness_of(_picture(development, edit))
+        self._auto_brightness = brightness_of(_picture(development, _on_auto(edit)))
         self._cast = cast_of(as_shot)
         self._balance = np.array([edit.warmth, edit.tint])
 
@@ -69,23 +63,18 @@ class Reference:
             return self._match_places(development, replace(edit, **_UNCROPPED), to_reference)
         apart = self._cast - cast_of(as_shot)
         balance = (self._balance + _TRUST * apart**3 / (apart**2 + _DOUBT**2)).clip(-1, 1)
-        gap = self._auto_key - key_of(_picture(development, _on_auto(edit)))
-        key = self._key - gap + _MOST_STOPS * float(np.tanh(gap / _MOST_STOPS))
+        gap = self._auto_brightness - brightness_of(_picture(development, _on_auto(edit)))
+        wanted = self._brightness - gap + _MOST_STOPS * float(np.tanh(gap / _MOST_STOPS))
 
         def stops_off(sliders: Sliders) -> float:
-            return key_of(_picture(development, _with(_plain(edit), sliders))) - key
+            return brightness_of(_picture(development, _with(_without_effects(edit), sliders))) - wanted
 
-        sliders = _rounded(level(stops_off, balance))
+        sliders = _rounded(find_t(stops_off, balance))
         return Match(sliders, False, abs(stops_off(sliders)) > _NEAR_STOPS)
 
     def _match_places(self, development: Development, edit: Edit, to_reference: np.ndarray) -> Match:
         size = fit_within(development.photo.size, _EDGE)
-        warp = from_shares(self._picture.shape[1::-1]) @ to_reference @ np.linalg.inv(from_shares(size))
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        seen = (
-            cv2.warpPerspective(np.ones(self._picture.shape[:2], np.float32), warp, size, flags=flags) > 0.5
-        )
-        wanted = cv2.warpPerspective(self._picture, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        wanted, seen = laid_over(self._picture, to_reference, size)
         wanted = softened(wanted)[seen]
         wanted_lab = _lab(wanted)
         # As in CIEDE2000, an error shows most in a grey, and in a middle tone.
@@ -93,18 +82,15 @@ class Reference:
         scale = np.stack([1 / (1 + 0.015 * np.abs(wanted_lab[:, 0] - 50)), 1.3 * by_chroma, by_chroma], -1)
 
         def errors(sliders: Sliders) -> Errors:
-            colours = softened(_picture(development, _with(_plain(edit), sliders)))[seen]
-            return (_lab(colours) - wanted_lab) * scale, stops_between(
-                wanted.T[..., None], colours.T[..., None]
-            )
+            colours = softened(_picture(development, _with(_without_effects(edit), sliders)))[seen]
+            stops = stops_between(wanted.T[..., None], colours.T[..., None])
+            return (_lab(colours) - wanted_lab) * scale, stops
 
-        sliders, left = descend(errors, level(lambda sliders: errors(sliders)[1], self._balance))
+        sliders, left = fit_sliders(errors, find_t(lambda sliders: errors(sliders)[1], self._balance))
         # What a person has set stays as it is.
-        spare = {
-            name: getattr(edit, name) for name in SPARE_FIELDS if getattr(edit, name) == getattr(Edit, name)
-        }
-        if spare and left > _ALIKE:
-            more, still_left = descend(errors, sliders | spare)
+        unset = [name for name in EXTRA_FIELDS if getattr(edit, name) == getattr(Edit, name)]
+        if unset and left > _ALIKE:
+            more, still_left = fit_sliders(errors, sliders | {name: getattr(edit, name) for name in unset})
             sliders = more if still_left < left - _WORTHWHILE else sliders
         sliders = _rounded(sliders)
         colours, stops = errors(sliders)
@@ -112,13 +98,13 @@ class Reference:
         return Match(sliders, True, not is_near)
 
 
-def _plain(edit: Edit) -> Edit:
+def _without_effects(edit: Edit) -> Edit:
     """Without what is laid over the light: white balance must not imitate a LUT, or black and white."""
     return replace(edit, denoise=0.0, saturation=0.0, lut=None)
 
 
 def _on_auto(edit: Edit) -> Edit:
-    return replace(_plain(edit), t=None, warmth=0.0, tint=0.0)
+    return replace(_without_effects(edit), t=None, warmth=0.0, tint=0.0)
 
 
 def _picture(development: Development, edit: Edit, edge: int = _EDGE) -> np.ndarray:

@@ -1,7 +1,5 @@
 """Finding the slider values with the least error."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np
@@ -9,15 +7,15 @@ import numpy as np
 from engine.adjust.edit import RANGES
 
 # Each frame gets a look of its own, which can leave a difference that light and balance cannot mend.
-SPARE_FIELDS = ("amount", "highlights", "shadows", "contrast", "saturation")
-_SPARE_COST = 0.6  # times a spare slider's squared move
+EXTRA_FIELDS = ("amount", "highlights", "shadows", "contrast", "saturation")
+_EXTRA_COST = 0.6  # times an extra slider's squared move
 _STOP_COST = 100.0  # times the squared error in stops, in units of colour difference
 
 Sliders = dict[str, float]
 Errors = tuple[np.ndarray, float]  # the difference in colour at each place, and in stops
 
 
-def level(stops_off: Callable[[Sliders], float], balance: np.ndarray) -> Sliders:
+def find_t(stops_off: Callable[[Sliders], float], balance: np.ndarray) -> Sliders:
     """Finds t by halving, which its uneven units cannot mislead."""
     (low, high), (warmth, tint) = RANGES["t"], map(float, balance)
     for _ in range(10):
@@ -26,10 +24,10 @@ def level(stops_off: Callable[[Sliders], float], balance: np.ndarray) -> Sliders
     return sliders
 
 
-def descend(errors: Callable[[Sliders], Errors], start: Sliders) -> tuple[Sliders, float]:
+def fit_sliders(errors: Callable[[Sliders], Errors], start: Sliders) -> tuple[Sliders, float]:
     """Gauss-Newton, reweighted to lower the mean distance and not its square: what moved counts little."""
     origin, (low, high) = np.array([*start.values()]), np.array([RANGES[name] for name in start]).T
-    pull = np.sqrt([_SPARE_COST * (name in SPARE_FIELDS) for name in start])
+    pull = np.sqrt([_EXTRA_COST * (name in EXTRA_FIELDS) for name in start])
 
     def named(values: np.ndarray) -> Sliders:
         return dict(zip(start, values.tolist(), strict=True))

@@ -9,7 +9,7 @@ from engine.adjust.edit import Edit, Lut
 from engine.files.read import read_photo
 from engine.library.luts.reading import read_cube
 from engine.models.flowlut.table import lattice
-from engine.tools.baking.writing import encode_cube
+from engine.tools.baking.saving import encode_cube
 from tests.engine.pictures import portrait
 from tests.support.commands import run
 from tests.support.edits import save

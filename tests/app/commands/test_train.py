@@ -52,14 +52,14 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(pairs, tmp_path, monkeypa
     whole, resumed, reseeded = (tmp_path / f"{name}.safetensors" for name in "abc")
     train("tdn", pairs, whole, 4)
     train("tdn", pairs, reseeded, 4, "--seed", 1)
-    replace = loop._replace
+    replace = loop.write_atomically
 
     def stop_at_checkpoint(path, content):
         replace(path, content)
         if path.suffix == ".checkpoint":
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(loop, "_replace", stop_at_checkpoint)
+    monkeypatch.setattr(loop, "write_atomically", stop_at_checkpoint)
     train("tdn", pairs, resumed, 4)
     assert safe_open(resumed, "np").metadata()["step"] == "2"
     train("tdn", pairs, resumed, 4)

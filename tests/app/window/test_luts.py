@@ -8,7 +8,7 @@ from engine.library.luts.cube import UNIT, Table
 from engine.library.luts.reading import read_cube
 from engine.library.places import luts_folder
 from engine.models.flowlut.table import lattice
-from engine.tools.baking.writing import encode_cube
+from engine.tools.baking.saving import encode_cube
 from tests.app.window.driver import write_photo
 
 
@@ -76,7 +76,7 @@ def test_a_photo_without_its_lut_says_so_and_gets_it_back(launch, tmp_path, nega
     user.kill()
     [copy] = luts_folder().iterdir()
     copy.unlink()
-    for cache in (grading._whole, grading._scaled):  # as in a new process
+    for cache in (grading._at_full_strength, grading._at_strength):  # as in a new process
         cache.cache_clear()
 
     user = launch()

@@ -21,6 +21,7 @@ from engine.library.styles import (
     style_names,
     style_path,
 )
+from engine.models.flowlut.model import FlowLUT
 from tests.support.damage import zeroed
 from tests.support.pictures import scene
 from tests.support.shared import ROOT, shared
@@ -162,6 +163,12 @@ def test_a_style_opens_and_renders_whatever_the_shipped_natural_holds(tmp_path, 
         style_path("natural").write_bytes(save(natural))
     install_style(released, "after")
     assert np.array_equal(Developer("cpu").open(Photo(scene())).render(Edit(style="after")), wanted)
+
+
+def test_format_1_holds_what_a_fresh_flowlut_does():
+    """A network of other shapes needs a new format, with this one still read."""
+    weights = {key: value.numpy() for key, value in FlowLUT().state_dict().items()}
+    assert styles.read_style(save_style("mine", weights)).keys() == weights.keys()
 
 
 def test_weights_that_would_not_be_read_back_are_not_saved():

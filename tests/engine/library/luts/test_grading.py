@@ -17,7 +17,7 @@ from engine.library.luts.grading import grade_of, open_lut
 from engine.library.luts.importing import import_lut
 from engine.library.luts.reading import read_cube
 from engine.models.flowlut.table import flat_table, lattice
-from engine.tools.baking.writing import encode_cube
+from engine.tools.baking.saving import encode_cube
 from tests.engine.pictures import difference
 from tests.support.edits import save
 from tests.support.shared import ROOT
@@ -26,8 +26,8 @@ PIXELS = np.random.default_rng(0).integers(0, 256, (24, 32, 3), np.uint8)
 
 
 def restart():
-    grading._whole.cache_clear()
-    grading._scaled.cache_clear()
+    grading._at_full_strength.cache_clear()
+    grading._at_strength.cache_clear()
 
 
 @pytest.fixture(autouse=True)

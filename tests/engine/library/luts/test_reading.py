@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from engine.core.errors import LutError
 from engine.library.luts.reading import LARGEST_FILE, read_cube
 from engine.models.flowlut.table import lattice
-from engine.tools.baking.writing import encode_cube
+from engine.tools.baking.saving import encode_cube
 from tests.support.shared import shared
 
 # Red becomes green, green blue, and blue red.

@@ -1,6 +1,4 @@
-"""What is read off a small sRGB picture, (H, W, 3), to compare it with another scene."""
-
-from __future__ import annotations
+"""The brightness and cast of a small sRGB picture, (H, W, 3), by which two scenes can be compared."""
 
 import cv2
 import numpy as np
@@ -17,7 +15,7 @@ def softened(picture: np.ndarray) -> np.ndarray:
     return cv2.GaussianBlur(picture, (3, 3), 0)
 
 
-def key_of(picture: np.ndarray) -> float:
+def brightness_of(picture: np.ndarray) -> float:
     """Overall brightness, in stops. The upper tones depend less on the subject than the median does."""
     light = decode_srgb(NUMPY, picture.max(-1)) + 1e-5  # by luminance, a vivid red would count as dark
     return float(np.log2(np.quantile(light, [0.5, 0.9, 0.97, 0.995])).mean())

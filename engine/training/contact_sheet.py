@@ -1,6 +1,8 @@
 """A contact sheet: one row for each pair, with a heat map of its error."""
 
 from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -24,10 +26,14 @@ def make_row(caption: str, pictures: Sequence[np.ndarray], difference: np.ndarra
     return row
 
 
-def make_sheet(rows: Sequence[Image.Image]) -> Image.Image:
+def save_sheet(rows: Sequence[Image.Image], folder: Path) -> None:
+    """Under a name that is free."""
     sheet = Image.new("RGB", (rows[0].width, CAPTION + len(rows) * rows[0].height), _GREY)
     for column, title in enumerate(COLUMNS):
         ImageDraw.Draw(sheet).text((4 + column * CELL[0], 3), title)
     for index, row in enumerate(rows):
         sheet.paste(row, (0, CAPTION + index * row.height))
-    return sheet
+    folder.mkdir(parents=True, exist_ok=True)
+    path = next(path for number in count(1) if not (path := folder / f"sheet-{number}.jpg").exists())
+    with path.open("xb") as file:
+        sheet.save(file, "JPEG", quality=92)

@@ -1,1 +1,0 @@
-"""Scoring the shipped networks on a folder of pairs."""
