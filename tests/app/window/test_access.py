@@ -70,7 +70,8 @@ def test_every_command_is_in_a_menu_and_its_key_is_its_own_and_in_the_guide(user
     in_menus = {action for menu in user.window.findChildren(QMenu) for action in menu.actions()}
     assert in_menus.issuperset(actions)
     assert set(Counter(key.toString() for action in actions for key in action.shortcuts()).values()) == {1}
-    guide = (ROOT / "docs" / "window.md").read_text("utf-8").replace("←", "Left").replace("→", "Right")
+    guide = (ROOT / "docs" / "reference" / "window.md").read_text("utf-8")
+    guide = guide.replace("←", "Left").replace("→", "Right")
     assert [key for a in actions if (key := a.shortcut().toString()) and f"`{key}`" not in guide] == []
 
 
