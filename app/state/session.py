@@ -1,5 +1,8 @@
 """One window's state, put together."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from app.state.editing.cropper import Cropper
 from app.state.editing.editor import Editor
 from app.state.editing.learner import Learner
@@ -25,6 +28,8 @@ from app.state.viewing.profiles import Profiles
 from app.state.viewing.thumbnails import Thumbnails
 from app.state.viewing.view import View
 from app.state.viewing.viewer import Viewer
+from engine.library.styles import SUFFIX as STYLE_SUFFIX
+from engine.tools.baking.saving import SUFFIX as LUT_SUFFIX
 
 
 class Session:
@@ -53,7 +58,7 @@ class Session:
         self.luts = Luts(self.file_tasks, shoot, self.editor, self.missing_files)
         self.learner = Learner(workers, self.loader)
         self.matcher = Matcher(workers, shoot, self.editor, self.loader, developments)
-        self.tasks = self.learner.task, self.matcher.task
+        self.tasks = self.exporter.task, self.learner.task, self.matcher.task
         self.notices = Notices(shoot, self.editor, self.saver)
 
         self.editor.edited.connect(self.saver.note)
@@ -63,20 +68,28 @@ class Session:
         self.catalogue.opened.connect(lambda: self.preferences.add_recent(self.catalogue.paths))
         self.catalogue.opened.connect(view.back_to_fit)
         self.exporter.finished.connect(lambda report: self.catalogue.add_fusions(report.fusions))
-        for refused in (self.catalogue.refused, self.picker.refused, self.profiles.refused):
-            refused.connect(self.notices.tell)
-        for warned in (self.watcher.failed, self.file_tasks.warned, self.matcher.refused):
-            warned.connect(self.notices.tell)
+        refusals = self.catalogue.refused, self.picker.refused, self.profiles.refused, self.matcher.refused
+        for warning in (*refusals, self.watcher.failed, self.file_tasks.warned, self.loader.fell_back):
+            warning.connect(self.notices.tell)
+        self.preferences.failed.connect(self.notices.tell)
         self.catalogue.opened.connect(self.loader.refresh_styles)
         self.loader.restyled.connect(self._forget_pictures)
         self.preferences.damaged.connect(self.notices.tell_until_dismissed)
-        self.preferences.failed.connect(
-            lambda why: self.notices.tell(f"Preferences are not being kept: {why}")
-        )
 
     def start(self) -> None:
         self.preferences.load()
         self.loader.start()
+
+    def take_drop(self, paths: Sequence[Path]) -> None:
+        luts = [path for path in paths if path.suffix.lower() == LUT_SUFFIX]
+        styles = [path for path in paths if path.suffix.lower() == STYLE_SUFFIX]
+        photos = [path for path in paths if path not in luts and path not in styles]
+        for path in styles:
+            self.styles.add(path)
+        for path in luts:  # among other files, it is not plain which LUT is meant for which photo
+            self.luts.add(path, self.editor.targets if len(luts) == 1 and not photos else [])
+        if photos:
+            self.catalogue.open(photos)
 
     def _forget_pictures(self, styles: set[str]) -> None:
         """Pictures are cached by their edit, which stays the same when its style gets other weights."""

@@ -7,10 +7,9 @@ from PySide6.QtCore import QEvent, QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QMainWindow, QStackedWidget, QWidget
 
-from app.state.dropping import take_drop
 from app.state.jobs.events import on_any
 from app.state.session import Session
-from app.window.actions import make_actions
+from app.window.actions import Actions
 from app.window.bars.menus import add_menus, add_photo_menu
 from app.window.bars.notice_bar import NoticeBar
 from app.window.bars.status import StatusBar
@@ -19,12 +18,12 @@ from app.window.browser.bracket_strip import BracketStrip
 from app.window.browser.browser import Filmstrip, Grid
 from app.window.canvas.canvas import Canvas
 from app.window.canvas.inside import InsideView
-from app.window.dialogs import look_files
+from app.window.dialogs import file_dialogs
 from app.window.dialogs.learnt_dialog import LearntDialog, show_failure
 from app.window.dialogs.quitting import QuitGuard
 from app.window.panel.panel import Panel
 from app.window.welcome import Welcome
-from app.window.widgets.controls import column, holding, row
+from app.window.widgets.layouts import column, holding, row
 from app.window.widgets.loop import QtLoop
 
 
@@ -33,7 +32,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.session = session = Session(QtLoop(self), device)
-        self.commands = commands = make_actions(self, session)
+        self.commands = commands = Actions(self, session)
         self.quit_guard = QuitGuard(self, session)
         add_menus(self, session, commands)
 
@@ -60,7 +59,7 @@ class MainWindow(QMainWindow):
 
         session.learner.learnt.connect(lambda report: LearntDialog(self, session, report).open())
         session.learner.failed.connect(partial(show_failure, self))
-        session.notices.file_wanted.connect(partial(look_files.supply, self, session))
+        session.notices.file_wanted.connect(partial(file_dialogs.supply, self, session))
         on_any(self._refresh, session.view.changed, session.shoot.moved, session.catalogue.changed)
         self._refresh()
 
@@ -74,7 +73,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if paths := _paths(event.mimeData()):
             _accept_as_copy(event)
-            take_drop(self.session, paths)
+            self.session.take_drop(paths)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         # Where \ needs AltGr, letting go of that first changes what the key is called.

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QFrame
 from app.state.jobs.events import on_any
 from app.state.session import Session
 from app.window.actions import Actions
-from app.window.widgets.controls import STRETCH, Label, action_button, button, clear, column, holding, row
+from app.window.widgets.controls import Label, action_button, button
+from app.window.widgets.layouts import STRETCH, clear, column, holding, row
 
 RECENT_SHOWN = 5
 

@@ -116,12 +116,12 @@ def under_load(watch, photo, home):
         say(f"Drop of 5,000 to {what}", [taken])
     watch.drop(linked(photo, home / "few", 48))
     watch.rest()
-    session.exporter.start(
+    session.exporter.export(
         Order(session.shoot.entries, home / "out", ExportOptions(), leave_out_rejects=True)
     )
     say("Slider, during an export", watch.slide())
-    assert session.exporter.progress, "the export ended too soon"
-    session.exporter.cancel()
+    assert session.exporter.task.running, "the export ended too soon"
+    session.exporter.task.cancel()
     watch.rest()
     watch.until(watch.is_painted, lambda: session.editor.adjust("Fusion", {"fusion": 1.0}))
     say("Slider, with one-photo fusion", watch.slide())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from app.state.editing.editor import Editor
 from app.state.jobs.events import Event
 from app.state.jobs.tasks import FileTasks
-from app.state.jobs.wording import one_line, photo_count
+from app.state.jobs.wording import photo_count
 from app.state.shoot.entry import Changes, Entry
 from app.state.shoot.shoot import Shoot
 from app.state.viewing.missing_files import MissingFiles
@@ -34,7 +34,7 @@ class Luts:
 
     def add(self, file: Path, targets: Sequence[Entry]) -> None:
         """Also mends every edit that names this LUT."""
-        self._file_tasks.announced.emit(one_line(f"Reading {file.name}…"))
+        self._file_tasks.announced.emit(f"Reading {file.name}…")
         self._file_tasks.run(partial(_import, file), partial(self._added, targets))
 
     def use(self, lut: Lut | None, targets: Sequence[Entry]) -> None:
@@ -44,7 +44,7 @@ class Luts:
         # The file dialog has asked about replacing only the name that was typed.
         if_exists = "overwrite" if path.suffix.lower() == SUFFIX else "rename"
         path = path if if_exists == "overwrite" else path.with_name(path.name + SUFFIX)
-        self._file_tasks.announced.emit(one_line(f"Saving {path.name}…"))
+        self._file_tasks.announced.emit(f"Saving {path.name}…")
         work = partial(_save, development, entry.edit, entry.path, path, if_exists)
         self._file_tasks.run(work, partial(self._saved, entry, path))
 
@@ -60,11 +60,11 @@ class Luts:
         self._remember([lut])
         self.use(lut, targets)
         where = photo_count(len(targets)) if targets else "the LUT list"
-        self._file_tasks.announced.emit(one_line(f"Added {lut.name} to {where}."))
+        self._file_tasks.announced.emit(f"Added {lut.name} to {where}.")
 
     def _saved(self, entry: Entry, asked: Path, look: SavedLook) -> None:
         saved = f"Saved the look of {entry.name} as {look.path.name}"
-        self._file_tasks.announced.emit(one_line(f"{saved}."))
+        self._file_tasks.announced.emit(f"{saved}.")
         kept = [f"{asked.name} was there already, and is kept"] if look.path != asked else []
         if notes := kept + look.losses:
             self._file_tasks.warned.emit(f"{saved}: {'; '.join(notes)}")

@@ -92,10 +92,9 @@ class Notices:
         text = f"Your edit of {entries[0].name}{others} is not saved: {saver.troubles[entries[0]].why}."
         discard = {"Discard mine": self._discard}
         if saver.undecided:
-            anyway = (
-                {"Apply anyway": lambda: self._apply_anyway(entries)} if _doubted_edit(entries[0]) else {}
-            )
-            return Notice(text, {**anyway, "Save mine": saver.keep_mine, **discard})
+            anyway = {"Apply anyway": lambda: self._apply_anyway(entries)}
+            answers: Answers = {"Save mine": saver.keep_mine, **discard}
+            return Notice(text, {**anyway, **answers} if _doubted_edit(entries[0]) else answers)
         return Notice(f"{text} Flowlight keeps trying.", {"Try now": saver.flush, **discard})
 
     def _discard(self) -> None:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from app.state.jobs.events import Event
 from app.state.jobs.wording import describe_error
-from app.state.jobs.workers import Job, Lane, Workers
+from app.state.jobs.workers import Job, Jobs, Lane, Workers
 from app.state.shoot import reading
 from app.state.shoot.entry import Entry
 from app.state.shoot.shoot import Shoot
@@ -31,12 +31,6 @@ BATCH = 50  # photos to a job, so that thousands do not flood the interface thre
 class Trouble:
     why: str
     needs_decision: bool = False  # saving would replace a newer edit, or one that cannot be read
-
-
-class Order(NamedTuple):
-    entry: Entry  # the worker's own copy
-    basis: Basis
-    insist: bool
 
 
 Value = TypeVar("Value")
@@ -131,18 +125,17 @@ class Saver:
         self._timers.discard(seconds)
         self.flush()
 
-    def _jobs(self) -> Iterator[Job[Any]]:
+    def _jobs(self) -> Jobs:
         while entries := list(islice((e for e in reversed(self._due) if e not in self._saving), BATCH)):
             self._saving.update(entries)
-            orders = [self._order_for(entry) for entry in entries]
             take = partial(self._take, entries, [entry.basis for entry in entries])
-            fail = partial(self._fail, take, len(entries))
-            yield Job(partial(_save_all, orders), take, fail, key=object())
+            work = partial(_save_all, [(self._copy_to_save(e), e in self._insisting) for e in entries])
+            yield Job(work, take, partial(self._fail, take, len(entries)), key=object())
 
-    def _order_for(self, entry: Entry) -> Order:
+    def _copy_to_save(self, entry: Entry) -> Entry:
         del self._due[entry]
         weights = entry.basis.weights or self._loader.weights.get(entry.edit.style)
-        return Order(replace(entry), replace(entry.basis, weights=weights), entry in self._insisting)
+        return replace(entry, basis=replace(entry.basis, weights=weights))
 
     def _fail(self, take: Callable[[list[Result]], None], count: int, why: str) -> None:
         take([Trouble(why)] * count)
@@ -183,12 +176,10 @@ class Saver:
         return True
 
 
-def _save_all(orders: list[Order]) -> list[Result]:
+def _save_all(orders: list[tuple[Entry, bool]]) -> list[Result]:
     from engine.library.edits.locking import edits_locked
 
-    read = [
-        one.entry.details or _or_trouble(partial(reading.read_details, one.entry.source)) for one in orders
-    ]
+    read = [_or_trouble(partial(reading.details_of, entry)) for entry, _ in orders]
     with edits_locked():
         begun = [
             details if isinstance(details, Trouble) else _or_trouble(partial(_begin, details, *order))
@@ -197,15 +188,12 @@ def _save_all(orders: list[Order]) -> list[Result]:
         return [one if isinstance(one, Trouble) else _or_trouble(one) for one in begun]
 
 
-def _begin(details: Details, entry: Entry, basis: Basis, insist: bool) -> Callable[[], Result]:
+def _begin(details: Details, entry: Entry, insist: bool) -> Callable[[], Result]:
     from engine.library.edits.store import ConflictError, Save
 
     edit, seen = replace(details.opening, **entry.changes), details.record
-    if not entry.details:
-        entry.take_details(details)
-        basis = entry.basis
     try:
-        save = Save(details.file, edit, basis, seen=seen, insist=insist)
+        save = Save(details.file, edit, entry.basis, seen=seen, insist=insist)
     except (ConflictError, SavedEditError) as error:
         trouble = Trouble(str(error), needs_decision=True)
         # A new basis alone is not worth a question.

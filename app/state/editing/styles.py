@@ -11,7 +11,6 @@ import numpy as np
 
 from app.state.editing.editor import Editor
 from app.state.jobs.tasks import FileTasks
-from app.state.jobs.wording import one_line
 from app.state.shoot.entry import Entry
 from app.state.shoot.shoot import Shoot
 from app.state.viewing.engine_loader import EngineLoader
@@ -46,17 +45,14 @@ class Styles:
         self._file_tasks.run(partial(_install, file, name or file.stem), self._added)
 
     def save_copy(self, name: str, path: Path) -> None:
-        self._file_tasks.run(partial(_copy, name, path), self._say)
+        self._file_tasks.run(partial(_copy, name, path), self._file_tasks.announced.emit)
 
     def find_folder(self, then: Callable[[Path], object]) -> None:
         self._file_tasks.run(_made_folder, then)
 
     def _added(self, text: str) -> None:
         self._loader.refresh_styles()
-        self._say(text)
-
-    def _say(self, text: str) -> None:
-        self._file_tasks.announced.emit(one_line(text))
+        self._file_tasks.announced.emit(text)
 
 
 def _install(file: Path, wanted: str) -> str:

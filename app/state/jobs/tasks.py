@@ -15,8 +15,8 @@ Tell = Callable[[str, float], None]  # what is being done, and the share of the 
 class Task:
     """One long job at a time, with progress and cancel."""
 
-    def __init__(self, workers: Workers, name: str) -> None:
-        self.name = name  # as in "Stop learning"
+    def __init__(self, workers: Workers, name: str, if_stopped: str = "nothing of it is kept") -> None:
+        self.name, self.if_stopped = name, if_stopped  # the name is as in "Stop learning"
         self.running = False
         self.note, self.share = "", 0.0
         self.changed: Event[[]] = Event()

@@ -2,7 +2,7 @@
 
 import queue
 import threading
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
@@ -31,6 +31,9 @@ class Job(Generic[Result]):
     failed: Callable[[str], object]
     key: Hashable = None  # a lane runs one job for a key at a time
     polite: bool = False  # it gives way to the photo on the screen
+
+
+Jobs = Iterator[Job[Any]]
 
 
 class Workers:
@@ -89,7 +92,7 @@ def result_or_error(work: Callable[[], Result]) -> Result | str:
 class Lane:
     """Runs a few jobs at a time. It has no queue to go stale: it asks what is wanted when it has room."""
 
-    def __init__(self, workers: Workers, wanted: Callable[[], Iterable[Job[Any]]], width: int = 1) -> None:
+    def __init__(self, workers: Workers, wanted: Callable[[], Jobs], width: int = 1) -> None:
         self._workers, self._wanted, self._width = workers, wanted, width
         self._running: set[Hashable] = set()
         self._written_off: set[Hashable] = set()
@@ -113,3 +116,24 @@ class Lane:
         self._running.discard(key)
         self._written_off.discard(key)
         self.wake()
+
+
+class LatestJob:
+    """For checking what is being typed: one job runs at a time, and only the latest is answered."""
+
+    def __init__(self, workers: Workers) -> None:
+        self._job: Job[Any] | None = None
+        self._lane = Lane(workers, self._jobs)
+
+    def run(self, job: Job[Any] | None) -> None:
+        self._job = job
+        self._lane.wake()
+
+    def _jobs(self) -> Jobs:
+        if job := self._job:
+            yield Job(job.work, partial(self._answer, job, job.done), partial(self._answer, job, job.failed))
+
+    def _answer(self, job: Job[Any], report: Callable[[Any], object], result: object) -> None:
+        if job is self._job:
+            self._job = None
+            report(result)

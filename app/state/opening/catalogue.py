@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from app.state.editing.saver import Saver
 from app.state.jobs.events import Event, on_any
-from app.state.jobs.workers import Job, Lane, Workers, result_or_error
+from app.state.jobs.workers import Job, Jobs, Lane, Workers, result_or_error
 from app.state.shoot import reading
 from app.state.shoot.entry import Entry
 from app.state.shoot.shoot import Shoot
@@ -132,19 +132,19 @@ class Catalogue:
             self.changed.emit()
             self.refused.emit(why)
 
-    def _urgent_jobs(self) -> Iterator[Job[Any]]:
+    def _urgent_jobs(self) -> Jobs:
         shoot = self._shoot
         for entry in chain([shoot.current], shoot.neighbours(), shoot.on_screen):
             if entry and not entry.details and not entry.failure:
                 yield self._job([entry])
 
-    def _other_jobs(self) -> Iterator[Job[Any]]:
+    def _other_jobs(self) -> Jobs:
         if self._unread and not self._saver.is_busy:  # side by side, each would take twice as long
             yield self._job(list(islice(self._unread, BATCH)))
 
     def _job(self, entries: list[Entry]) -> Job[Any]:
-        known = [(entry.source, entry.details) for entry in entries]  # saving reads a photo too
-        return Job(partial(_read_all, known), partial(self._take, entries), self.refused.emit, key=entries[0])
+        work = partial(_read_all, [replace(entry) for entry in entries])
+        return Job(work, partial(self._take, entries), self.refused.emit, key=entries[0])
 
     def _take(self, entries: list[Entry], results: list[Details | str]) -> None:
         was_reading = bool(self._unread)
@@ -161,5 +161,5 @@ class Catalogue:
         self._shoot.touch(entries)
 
 
-def _read_all(known: list[tuple[Source, Details | None]]) -> list[Details | str]:
-    return [details or result_or_error(partial(reading.read_details, source)) for source, details in known]
+def _read_all(entries: list[Entry]) -> list[Details | str]:
+    return [result_or_error(partial(reading.details_of, entry)) for entry in entries]

@@ -1,25 +1,19 @@
-"""Working out what photos that have just arrived mean for those that are listed."""
+"""Merges photos that have just arrived with those that are listed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
+from app.state.editing.editor import Editor
 from app.state.opening.polling import NewPhoto
 from app.state.shoot.entry import Entry
+from app.state.shoot.shoot import Shoot
 
 
-@dataclass
-class Merge:
-    added: list[Entry] = field(default_factory=list)
-    successors: dict[Entry, Entry] = field(default_factory=dict)  # for a file written over, or a lone JPEG
-    refreshed: list[Entry] = field(default_factory=list)
-    inherited: list[Entry] = field(default_factory=list)  # successors with changes that are not yet saved
-
-
-def merge(entries: Sequence[Entry], photos: Sequence[NewPhoto]) -> Merge:
-    """Changes the entries that stay. Another picture gets a new entry, so no cache or edit passes to it."""
-    result = Merge()
-    listed = {entry.path: entry for entry in entries}
-    pairs = {entry.source.twin: entry for entry in entries if entry.source.twin}
+def merge(shoot: Shoot, editor: Editor, photos: Sequence[NewPhoto]) -> tuple[list[Entry], list[Entry]]:
+    """Returns the entries that are added, and those that succeed a lone JPEG or a file written over."""
+    added, refreshed, inheriting, successors = [], [], [], {}
+    listed = {entry.path: entry for entry in shoot.entries}
+    pairs = {entry.source.twin: entry for entry in shoot.entries if entry.source.twin}
     for photo in photos:
         source = photo.source
         old, lone_twin = listed.get(source.path), listed.get(source.twin) if source.twin else None
@@ -27,24 +21,30 @@ def merge(entries: Sequence[Entry], photos: Sequence[NewPhoto]) -> Merge:
             continue
         if pair := pairs.get(source.path):  # its JPEG is now another shot's
             pair.source = replace(pair.source, twin=None)
-            result.refreshed.append(pair)
+            refreshed.append(pair)
         if old and (not old.details or old.details.file.shows_the_same_as(photo.details.file)):
             entry = old
-            result.refreshed.append(entry)
+            refreshed.append(entry)
         else:
-            entry = Entry(source)
+            entry = Entry(source)  # another picture, to which no cache or edit may pass
             if old:
-                result.successors[old] = entry
+                successors[old] = entry
             elif not lone_twin:
-                result.added.append(entry)
+                added.append(entry)
         entry.source = source
         if not entry.details:
             entry.take_details(photo.details)
         if photo.whole or source.twin:
             entry.failure = ""
         if lone_twin:
-            result.successors[lone_twin] = entry
+            successors[lone_twin] = entry
             if lone_twin.changes:  # what was done while the RAW was on its way goes for the pair
                 entry.take_changes(lone_twin.changes | entry.changes)
-                result.inherited.append(entry)
-    return result
+                inheriting.append(entry)
+    if successors:
+        editor.history.forget(set(successors))
+    if added or successors or refreshed:
+        shoot.take_in(added, successors, refreshed)
+    if inheriting:
+        editor.edited.emit(inheriting)
+    return added, list(successors.values())

@@ -113,17 +113,11 @@ class Watcher:
             self._catalogue.open(self._catalogue.empty)
 
     def _add(self, photos: list[NewPhoto]) -> None:
-        shoot, merged = self._shoot, merge(self._shoot.entries, photos)
-        added, successors = merged.added, merged.successors
-        if successors:
-            self._editor.history.forget(set(successors))
-        if added or successors or merged.refreshed:
-            shoot.take_in(added, successors, merged.refreshed)
-        if merged.inherited:
-            self._editor.edited.emit(merged.inherited)
+        shoot = self._shoot
+        added, successors = merge(shoot, self._editor, photos)
         if added:
             self.announced.emit(f"Added {added[0].name if len(added) == 1 else photo_count(len(added))}.")
-        shown = [entry for entry in (*successors.values(), *added) if entry in shoot.rows]
+        shown = [entry for entry in (*successors, *added) if entry in shoot.rows]
         if shown and self._preferences.now.show_arrivals and not self._view.now.tool:
             shoot.go_to(max(shown, key=shoot.rows.__getitem__))
 

@@ -30,9 +30,8 @@ class MissingFile:
     @property
     def text(self) -> str:
         what = f"style “{self.part}”" if isinstance(self.part, str) else f"LUT “{self.part.name}”"
-        return one_line(
-            f"the {what} is {'from a newer Flowlight' if self.state == 'too new' else self.state}"
-        )
+        state = "from a newer Flowlight" if self.state == "too new" else self.state
+        return one_line(f"the {what} is {state}")
 
 
 @dataclass(eq=False)

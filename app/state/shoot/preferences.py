@@ -1,14 +1,12 @@
 """Keeps the window's settings at hand, and reads and writes them on a worker."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from app.state.jobs.events import Event
-from app.state.jobs.workers import Job, Lane, Workers
-from engine.library.preferences import SYSTEM_PROFILE as SYSTEM_PROFILE
+from app.state.jobs.workers import Job, Jobs, Lane, Workers
 from engine.library.preferences import Change, WindowSettings, apply_changes, update_settings
 
 MOST_RECENT = 8
@@ -45,7 +43,7 @@ class Preferences:
         place = str(paths[0] if len(paths) == 1 else paths[0].parent)
         self.change(lambda old: replace(old, recent=[*dict.fromkeys([place, *old.recent])][:MOST_RECENT]))
 
-    def _jobs(self) -> Iterator[Job[Any]]:
+    def _jobs(self) -> Jobs:
         if (changes := list(self._unwritten)) or self._unread:
             done = len(changes)
             yield Job(partial(update_settings, changes), partial(self._take, done), partial(self._fail, done))
@@ -60,7 +58,7 @@ class Preferences:
             )
 
     def _fail(self, done: int, why: str) -> None:
-        self.failed.emit(why)
+        self.failed.emit(f"Preferences are not being kept: {why}")
         self._finish(done)
 
     def _finish(self, done: int) -> None:

@@ -27,14 +27,19 @@ def read_details(source: Source) -> Details:
         return opening.read_details(source)
 
 
+def details_of(entry: Entry) -> Details:
+    """Of a worker's own copy of an entry, which takes them if it has none yet."""
+    if not (details := entry.details):
+        entry.take_details(details := read_details(entry.source))
+    return details
+
+
 def checked_edit(entry: Entry) -> Edit:
     """Of a worker's own copy of an entry. It raises rather than guess at an edit that cannot be read."""
-    if not entry.details:
-        entry.take_details(read_details(entry.source))
-    assert entry.details
-    if entry.details.problem and entry.changes.keys() <= {"rating"}:
-        raise entry.details.problem
-    check_unchanged(entry.path, entry.details.file)
+    details = details_of(entry)
+    if details.problem and entry.changes.keys() <= {"rating"}:
+        raise details.problem
+    check_unchanged(entry.path, details.file)
     return entry.edit
 
 

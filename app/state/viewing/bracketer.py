@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from app.state.jobs.events import Event, on_any
-from app.state.jobs.workers import Job, Lane, Workers
+from app.state.jobs.workers import Job, Jobs, Lane, Workers
 from app.state.shoot.entry import Entry
 from app.state.shoot.shoot import Shoot
 from app.state.viewing.developments import Developments
@@ -59,7 +58,7 @@ class Bracketer:
         self._lane.wake()
         self.changed.emit()
 
-    def _jobs(self) -> Iterator[Job[Any]]:
+    def _jobs(self) -> Jobs:
         entry, development = self._shoot.current, self._developments.current
         if not self._view.now.shows_bracket or not entry or entry.failure or not development:
             return

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from app.state.jobs.events import Event, on_any
-from app.state.jobs.workers import Job, Lane, Workers
+from app.state.jobs.workers import Job, Jobs, Lane, Workers
 from app.state.shoot import reading
 from app.state.shoot.entry import Entry
 from app.state.shoot.shoot import Shoot
@@ -73,7 +72,7 @@ class Developments:
         self.trim()
         self._lane.wake()
 
-    def _jobs(self) -> Iterator[Job[Any]]:
+    def _jobs(self) -> Jobs:
         developer, current = self._loader.developer, self._shoot.current
         if not developer or not current:
             return
@@ -109,4 +108,5 @@ def open_development(developer: Developer, entry: Entry) -> Development:
 def _develop(developer: Developer, entry: Entry, showing: Showing) -> tuple[Opened, float]:
     development = open_development(developer, entry)
     request = request_for(development, shown_edit(entry, showing), showing)
-    return Opened(development, render_picture(development, request, draft=True)), development.suggested_t
+    picture = render_picture(development, request, draft=True)
+    return Opened(development, picture), development.suggested_t_for(entry.edit)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import threading
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from app.state.jobs.events import Event
-from app.state.jobs.workers import Job, Lane, Workers
+from app.state.jobs.workers import Job, Jobs, Lane, Workers
 from engine.adjust.edit import STYLES
+from engine.core.errors import DeviceError
 from engine.library.styles import StyleError, style_names
 
 if TYPE_CHECKING:
@@ -29,18 +30,25 @@ class EngineLoader:
         self.fell_back: Event[[str]] = Event()  # told, once, why the GPU was given up
         self._workers, self._device = workers, device
         self._last_weights: dict[str, str] = {}  # also of the styles that have gone
-        self._is_stale = False
+        self._is_stale, self._has_started = False, threading.Event()
         self._lane = Lane(workers, self._jobs)
 
     def start(self) -> None:
-        self._workers.run(Job(self._make, self._started, self._failed))
+        self._workers.run(Job(self._make, self._started, self._failed), self._has_started.set)
+
+    def wait(self) -> Developer:
+        """For a worker."""
+        self._has_started.wait()
+        if not self.developer:
+            raise DeviceError(self.failure)
+        return self.developer
 
     def refresh_styles(self) -> None:
         """After a style has been learnt, installed or removed. `changed` follows."""
         self._is_stale = True
         self._lane.wake()
 
-    def _jobs(self) -> Iterator[Job[Any]]:
+    def _jobs(self) -> Jobs:
         if self.developer and self._is_stale:
             self._is_stale = False
             yield Job(partial(_with_styles, self.developer), self._made, self._failed)
@@ -73,12 +81,8 @@ class EngineLoader:
 
 
 def _with_styles(developer: Developer) -> Loaded:
-    return developer, _fingerprints(developer), [name for name in style_names() if name not in STYLES]
-
-
-def _fingerprints(developer: Developer) -> dict[str, str]:
-    weights = {}
-    for style in style_names():
+    weights, names = {}, style_names()
+    for style in names:
         with suppress(StyleError):  # a damaged style fails the photos that use it, and not the window
             weights[style] = developer.weights_id(style)
-    return weights
+    return developer, weights, [name for name in names if name not in STYLES]

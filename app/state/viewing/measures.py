@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from app.state.jobs.events import Event, on_any
-from app.state.jobs.workers import Job, Lane, Workers
+from app.state.jobs.workers import Job, Jobs, Lane, Workers
 from app.state.shoot.entry import Entry
 from app.state.shoot.shoot import Shoot
 from app.state.viewing.developments import Developments
@@ -42,7 +41,7 @@ class Measures:
         self._lane.wake()
         self.changed.emit()
 
-    def _jobs(self) -> Iterator[Job[Any]]:
+    def _jobs(self) -> Jobs:
         entry, development = self._shoot.current, self._developments.current
         if not entry or entry.failure or not development:
             return
@@ -53,9 +52,8 @@ class Measures:
             work = partial(render_overview, development, look)
             yield Job(work, partial(self._take, entry), fail, "overview")
         if self._view.now.page == "inside" and self._inside_of != look:
-            yield Job(
-                partial(development.inside, look), partial(self._take_inside, entry, look), fail, "inside"
-            )
+            take = partial(self._take_inside, entry, look)
+            yield Job(partial(development.inside, look), take, fail, "inside")
 
     def _note_pause(self, look: Edit, _slept: None) -> None:
         self._paused_on = look

@@ -1,11 +1,10 @@
 """Finds the styles and LUTs that edits name and this computer cannot use, and notices when they are back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from app.state.jobs.wording import describe_error
-from app.state.jobs.workers import Job, Lane, Workers
+from app.state.jobs.workers import Job, Jobs, Lane, Workers
 from app.state.shoot.entry import Entry, MissingFile, Part
 from app.state.shoot.shoot import Shoot
 from app.state.viewing.engine_loader import EngineLoader
@@ -58,7 +57,7 @@ class MissingFiles:
     def _missing_from(self, entry: Entry) -> tuple[MissingFile, ...]:
         return tuple(missing for part in _parts_of(entry.edit) if (missing := self._known.get(part)))
 
-    def _jobs(self) -> Iterator[Job[Any]]:
+    def _jobs(self) -> Jobs:
         for part, token in self._due.items():
             take = partial(self._take, part, token)
             yield Job(partial(_check, part), take, partial(self._unreadable, part, token))

@@ -53,14 +53,14 @@ class View:
     def move_divider(self, to: float) -> None:
         self.set(divider=min(max(to, 0.0), 1.0))
 
+    def nudge_divider(self, by: float) -> None:
+        self.move_divider(self.now.divider + by)
+
     def toggle_page(self, page: Page) -> None:
         self.show_page("photo" if self.now.page == page else page)
 
     def toggle_original(self) -> None:
         self.set(page="photo", original=not self.now.original)
-
-    def toggle_clipping(self) -> None:
-        self.set(clipping=not self.now.clipping)
 
     def toggle_bracket(self) -> None:
         self.set(page="photo", bracket=not self.now.shows_bracket)

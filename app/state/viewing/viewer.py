@@ -1,11 +1,10 @@
 """Keeps the canvas's pictures up to date: a draft at once, and the denoised one when it is ready."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any, Literal
 
 from app.state.jobs.events import Event, on_any
-from app.state.jobs.workers import Job, Lane, Workers
+from app.state.jobs.workers import Job, Jobs, Lane, Workers
 from app.state.shoot.entry import Entry
 from app.state.shoot.shoot import Shoot
 from app.state.viewing.developments import Developments
@@ -45,10 +44,8 @@ class Viewer:
 
     @property
     def settled(self) -> bool:
-        requests = self._requests()
-        return bool(requests) and all(
-            self._has(side, request, final=True) for side, request in requests.items()
-        )
+        requests = self._requests().items()
+        return bool(requests) and all(self._has(side, request, final=True) for side, request in requests)
 
     def toggle_zoom(self, about: Point | None = None) -> None:
         viewport = self._view.now.viewport
@@ -96,12 +93,12 @@ class Viewer:
         picture = self.pictures.get(side)
         return picture is not None and picture.request == request and (picture.settled or not final)
 
-    def _draft_jobs(self) -> Iterator[Job[Any]]:
+    def _draft_jobs(self) -> Jobs:
         stale = {side: request for side, request in self._requests().items() if not self._has(side, request)}
         if stale:  # both sides in one job, so that they pan and zoom together
             yield self._job(stale, draft=True)
 
-    def _final_jobs(self) -> Iterator[Job[Any]]:
+    def _final_jobs(self) -> Jobs:
         for side, request in self._requests().items():
             if self._has(side, request) and not self._has(side, request, final=True):
                 yield self._job({side: request}, draft=False)

@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from app.state.session import Session
-from app.state.shoot.preferences import SYSTEM_PROFILE
 from app.state.viewing.profiles import STANDARD_PROFILES
 from app.window.actions import Actions
-from app.window.dialogs import dialogs
+from app.window.dialogs import file_dialogs
 from app.window.widgets.controls import no_mnemonics
 from engine.export.options import PROFILES
+from engine.library.preferences import SYSTEM_PROFILE
 
 MENUS = {
     "&File": "open_folder open_photos recent reload | watch show_arrivals | export export_bracket | quit",
@@ -24,7 +24,7 @@ MENUS = {
     "&Look": "learn add_style save_style show_styles | choose_lut remove_lut save_lut",
     "&View": "grid photo inside bracket | zoom zoom_in zoom_out | original side_by_side split"
     " divider_left divider_right | clipping | back full_screen | profile",
-    "&Help": "keys",
+    "&Help": "keys log",
 }
 PHOTO_MENU = "copy paste match reset | rotate_left rotate_right | reject unreject | fuse | export"
 
@@ -74,4 +74,4 @@ def _fill_profiles(window: QMainWindow, menu: QMenu, session: Session) -> None:
         action.setCheckable(True)
         action.setChecked(name == in_use)
     menu.addSeparator()
-    menu.addAction("Choose a file…", partial(dialogs.open_profile, window, session))
+    menu.addAction("Choose a file…", partial(file_dialogs.open_profile, window, session))

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QFrame
 
 from app.state.editing.notices import Notice, Notices
 from app.window.widgets import theme
-from app.window.widgets.controls import Label, button, clear, row
+from app.window.widgets.controls import Label, button
+from app.window.widgets.layouts import clear, row
 
 ANSWER_TIPS = {
     "Save mine": "Save the edit on screen. A saved edit that cannot be read is kept under another name.",

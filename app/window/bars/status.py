@@ -8,26 +8,19 @@ from app.state.editing.matcher import Matched
 from app.state.exporting.exporter import Report
 from app.state.jobs.events import on_any
 from app.state.jobs.tasks import Task
-from app.state.jobs.wording import time_left
+from app.state.jobs.wording import one_line
 from app.state.session import Session
 from app.window.dialogs.dialogs import show_lines
-from app.window.widgets.controls import (
-    STRETCH,
-    ElidedLabel,
-    Label,
-    button,
-    described,
-    holding,
-    plain_tip,
-    row,
-)
+from app.window.widgets.controls import ElidedLabel, Label, button, described, plain_tip
+from app.window.widgets.layouts import STRETCH, holding, row
 
 
 class TaskProgress(QWidget):
     def __init__(self, task: Task) -> None:
         super().__init__()
         self._task = task
-        self.bar, self.note = _progress_bar(task.name, 120), ElidedLabel()
+        self.bar, self.note = QProgressBar(textVisible=False), ElidedLabel()
+        described(self.bar, f"{task.name.capitalize()} progress", "How much is done").setFixedWidth(120)
         self.cancel = button("Cancel", f"Stop {task.name}", task.cancel, "link")
         self.cancel.setAccessibleName(f"Cancel {task.name}")
         self.setLayout(row(self.bar, self.note, self.cancel, spacing=8))
@@ -45,20 +38,19 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self.setFixedHeight(26)
         self._session = session
-        self._report: Report | None = None
+        self._folder = QUrl()  # of the last export
         self.message, self.saving, self.device = ElidedLabel(), Label(role="muted"), ElidedLabel(role="muted")
         self.watching, self.selection = ElidedLabel(role="muted"), ElidedLabel(role="muted")
-        self.bar = _progress_bar("export", 160)
-        self.cancel = button("Cancel", "Stop the export", session.exporter.cancel, "link")
-        self.reveal = button("Show folder", "Open the folder of the last export", self._reveal, "link")
+        tip = "Open the folder of the last export"
+        self.reveal = button("Show folder", tip, lambda: QDesktopServices.openUrl(self._folder), "link")
         self.reveal.hide()
-        self.learning, self.matching = TaskProgress(session.learner.task), TaskProgress(session.matcher.task)
-        items = (self.bar, self.message, self.cancel, self.reveal, STRETCH, self.matching, self.learning)
+        self.exporting, self.learning, self.matching = map(TaskProgress, session.tasks)
+        items = (self.exporting, self.message, self.reveal, STRETCH, self.matching, self.learning)
         notes = (self.selection, 8, self.saving, 8, self.watching, 8, self.device)
         self.addPermanentWidget(holding(row(*items, *notes, spacing=8, margins=(8, 0, 8, 0))), 1)
-        on_any(self._refresh, session.exporter.changed, session.saver.changed)
+        session.saver.changed.connect(self._show_saving)
+        session.exporter.task.changed.connect(self._give_way_to_export)
         on_any(self._show_device, session.loader.changed, session.loader.fell_back)
-        session.loader.fell_back.connect(session.notices.tell)
         session.exporter.finished.connect(self._finish)
         session.watcher.changed.connect(lambda: self.watching.setText(session.watcher.note))
         for speaker in (session.watcher, session.editor, session.file_tasks, session.learner):
@@ -66,25 +58,18 @@ class StatusBar(QStatusBar):
         session.shoot.reselected.connect(self._show_selection)
         session.matcher.finished.connect(self._finish_match)
         session.shoot.replaced.connect(lambda: self._say(""))
-        self._refresh()
         self._show_device()
 
     def _say(self, text: str) -> None:
-        if not self._session.exporter.progress:
-            self.message.setText(text)
-            self.reveal.hide()
+        self.message.setText(one_line(text))
+        self.reveal.hide()
 
-    def _refresh(self) -> None:
-        progress, saver = self._session.exporter.progress, self._session.saver
-        self.bar.setVisible(bool(progress))
-        self.cancel.setVisible(bool(progress))
-        if progress:
-            self.bar.setRange(0, max(1, progress.total))
-            self.bar.setValue(progress.done)
-            left = f", about {time_left(progress.seconds_left)}" if progress.seconds_left else ""
-            counted = f"{progress.verb} {progress.done:,} of {progress.total:,}{left}"
-            self.message.setText("Stopping the export…" if progress.cancel.is_set() else counted)
-            self.reveal.hide()
+    def _give_way_to_export(self) -> None:
+        if self._session.exporter.task.running:
+            self._say("")
+
+    def _show_saving(self) -> None:
+        saver = self._session.saver
         saving = "Saving…" if saver.unsaved else saver.last_word
         self.saving.setText("Not saved" if saver.troubles else saving)
 
@@ -99,7 +84,7 @@ class StatusBar(QStatusBar):
         self.device.setToolTip(plain_tip(f"Where photos are rendered: {note}"))
 
     def _finish(self, report: Report) -> None:
-        self._report = report
+        self._folder = QUrl.fromLocalFile(report.folder)
         self._say(report.summary)
         self.reveal.show()
         if report.problems:
@@ -109,13 +94,3 @@ class StatusBar(QStatusBar):
         self._say(matched.summary)
         if matched.notes:
             show_lines(self.window(), "Matching finished", matched.summary, matched.notes)
-
-    def _reveal(self) -> None:
-        if self._report:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(self._report.folder))
-
-
-def _progress_bar(work: str, width: int) -> QProgressBar:
-    bar = QProgressBar(textVisible=False)
-    bar.setFixedWidth(width)
-    return described(bar, f"{work.capitalize()} progress", f"How much of the {work} is done")

@@ -13,7 +13,8 @@ from app.state.shoot.shoot import FILTERS
 from app.window.actions import Actions
 from app.window.browser.browser import tooltip_of
 from app.window.widgets import theme
-from app.window.widgets.controls import Choice, ElidedLabel, Label, action_button, row, tool_button
+from app.window.widgets.controls import Choice, ElidedLabel, Label, action_button, tool_button
+from app.window.widgets.layouts import row
 
 PAGES = ("grid", "photo", "inside")
 AIDS = ("original", "split", "side_by_side", "clipping", "bracket")
@@ -31,7 +32,7 @@ class Toolbar(QWidget):
             for n in range(1, 6)
         ]
         self.reject = _mark("reject", theme.ALERT, actions["reject"], "Reject", session.editor.toggle_reject)
-        self.filter = Choice("Filter", "Shows only some of the photos", ((name, name) for name in FILTERS))
+        self.filter = Choice("Filter", "Shows only some of the photos", list(FILTERS))
         self.filter.activated.connect(lambda: shoot.set_filter(self.filter.currentData()))
         self.zoom = action_button(actions["zoom"], "Zoom")
         self.zoom.setFixedWidth(62)

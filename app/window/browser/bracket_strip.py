@@ -1,6 +1,6 @@
 """Previews the photo's bracket, in the filmstrip's place."""
 
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -10,7 +10,9 @@ from app.state.session import Session
 from app.state.viewing.bracketer import COUNTS
 from app.window.actions import Actions
 from app.window.widgets import theme
-from app.window.widgets.controls import STRETCH, Choice, action_button, column, described, row, to_image
+from app.window.widgets.controls import Choice, action_button, described
+from app.window.widgets.layouts import STRETCH, column, row
+from app.window.widgets.painting import fitted, to_image
 
 HEIGHT, CAPTION, GAP = 124, 18, 6
 
@@ -21,7 +23,7 @@ class BracketStrip(QWidget):
         self.setFixedHeight(HEIGHT)
         self._bracketer = session.bracketer
         self.frames = BracketPreviews(session)
-        self.count = Choice("Frames", "How many frames the bracket has", ((f"{n} frames", n) for n in COUNTS))
+        self.count = Choice("Frames", "How many frames the bracket has", {n: f"{n} frames" for n in COUNTS})
         self.spacing = Choice("Spacing", "The stops from one frame to the next")
         for choice in (self.count, self.spacing):
             choice.setFixedWidth(132)
@@ -40,9 +42,7 @@ class BracketStrip(QWidget):
     def _refresh(self) -> None:
         bracketer = self._bracketer
         if self.spacing.count() != len(bracketer.spacings):
-            self.spacing.clear()
-            for spacing in bracketer.spacings:
-                self.spacing.addItem(f"{spacing:.1f} EV apart", spacing)
+            self.spacing.offer({spacing: f"{spacing:.1f} EV apart" for spacing in bracketer.spacings})
         self.count.choose(bracketer.count)
         self.spacing.choose(bracketer.spacing)
 
@@ -80,10 +80,7 @@ class BracketPreviews(QWidget):
 
 def _paint_frame(painter: QPainter, cell: QRectF, image: QImage | None, *, unreachable: bool) -> None:
     if image:
-        size = QSizeF(image.size()).scaled(cell.size(), Qt.AspectRatioMode.KeepAspectRatio)
-        area = QRectF(cell.topLeft(), size)
-        area.moveCenter(cell.center())
-        painter.drawImage(area, image)
+        painter.drawImage(fitted(image, cell), image)
         return
     painter.fillRect(cell, QColor(theme.WELL))
     if unreachable:

@@ -9,8 +9,7 @@ from app.state.session import Session
 from app.state.shoot.entry import Entry
 from app.state.viewing.thumbnails import Thumbnail
 from app.window.widgets import theme
-from app.window.widgets.captions import paint_badge
-from app.window.widgets.controls import to_image
+from app.window.widgets.painting import fitted_pixmap, paint_badge
 
 Index = QModelIndex | QPersistentModelIndex
 MARK, LINE = 11, 16
@@ -64,10 +63,7 @@ class TileDelegate(QStyledItemDelegate):
         key = f"{thumbnail.serial} {size.width()} {size.height()} {ratio} {display.serial}"
         pixmap = QPixmap()
         if not QPixmapCache.find(key, pixmap):
-            image = to_image(display.from_srgb(thumbnail.pixels))
-            keep, smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-            pixmap = QPixmap.fromImage(image.scaled(size * ratio, keep, smooth))
-            pixmap.setDevicePixelRatio(ratio)
+            pixmap = fitted_pixmap(display.from_srgb(thumbnail.pixels), size, ratio)
             QPixmapCache.insert(key, pixmap)
         return pixmap
 

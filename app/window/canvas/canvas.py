@@ -15,8 +15,9 @@ from app.state.viewing.viewport import Placement, Point
 from app.window.canvas.canvas_tools import ARROWS, CanvasTool, PanZoomTool, WhiteBalanceTool
 from app.window.canvas.crop_tool import CropTool
 from app.window.widgets import theme
-from app.window.widgets.captions import paint_message
-from app.window.widgets.controls import as_image, described, to_image
+from app.window.widgets.controls import described
+from app.window.widgets.painting import as_image, fitted, paint_message, to_image
+from app.window.widgets.slider import CONFIRM_KEYS
 
 MARGIN = 10
 WHEEL_NOTCH = 120
@@ -73,7 +74,11 @@ class Canvas(QWidget):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not self._tool.key(event):
+        if event.key() in ARROWS:
+            self._tool.nudge(*ARROWS[event.key()], event)
+        elif event.key() in CONFIRM_KEYS:
+            self._tool.confirm()
+        else:
             super().keyPressEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -155,8 +160,7 @@ class Canvas(QWidget):
         if placement and thumbnail.edit and original_of(thumbnail.edit) == original_of(edit):
             target = _extent(placement, pane)
         else:
-            target = QRectF(QPointF(), image.size().scaled(pane.size(), Qt.AspectRatioMode.KeepAspectRatio))
-            target.moveCenter(QRectF(pane).center())
+            target = fitted(image, QRectF(pane))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(target, image)
 

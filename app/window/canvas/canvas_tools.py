@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
 
-from app.window.widgets.captions import paint_badge
-from app.window.widgets.slider import CONFIRM_KEYS
+from app.window.widgets.painting import paint_badge
 
 if TYPE_CHECKING:
     from app.window.canvas.canvas import Canvas
@@ -51,8 +50,11 @@ class CanvasTool:
     def wants_arrows(self, event: QKeyEvent) -> bool:
         return True
 
-    def key(self, event: QKeyEvent) -> bool:
-        return False
+    def nudge(self, x: int, y: int, event: QKeyEvent) -> None:
+        """An arrow key."""
+
+    def confirm(self) -> None:
+        """Enter."""
 
     def cursor(self, position: QPointF) -> Qt.CursorShape:
         return Qt.CursorShape.ArrowCursor
@@ -92,12 +94,9 @@ class PanZoomTool(CanvasTool):
     def wants_arrows(self, event: QKeyEvent) -> bool:
         return shifted(event) and bool(self.session.view.now.viewport.zoom)
 
-    def key(self, event: QKeyEvent) -> bool:
-        if event.key() not in ARROWS:
-            return False
-        (x, y), (width, height) = ARROWS[event.key()], self.session.view.now.viewport.view
+    def nudge(self, x: int, y: int, event: QKeyEvent) -> None:
+        width, height = self.session.view.now.viewport.view
         self.session.viewer.pan((-x * width / 4, -y * height / 4))
-        return True
 
     def cursor(self, position: QPointF) -> Qt.CursorShape:
         if self._is_on_divider(position):
@@ -148,14 +147,13 @@ class WhiteBalanceTool(CanvasTool):
         super().cancel()
         self._aim = None
 
-    def key(self, event: QKeyEvent) -> bool:
+    def nudge(self, x: int, y: int, event: QKeyEvent) -> None:
         aim = self._aim or QRectF(self.canvas.rect()).center()
-        if event.key() in ARROWS:
-            self._aim = aim + QPointF(*ARROWS[event.key()]) * (40 if shifted(event) else 8)
-            self.canvas.update()
-        elif event.key() in CONFIRM_KEYS:
-            self._pick(aim)
-        return event.key() in (*ARROWS, *CONFIRM_KEYS)
+        self._aim = aim + QPointF(x, y) * (40 if shifted(event) else 8)
+        self.canvas.update()
+
+    def confirm(self) -> None:
+        self._pick(self._aim or QRectF(self.canvas.rect()).center())
 
     def cursor(self, position: QPointF) -> Qt.CursorShape:
         return Qt.CursorShape.CrossCursor

@@ -4,8 +4,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPainterPath, QPen
 
 from app.state.editing.cropping import Grip
-from app.window.canvas.canvas_tools import ARROWS, REACH, CanvasTool, shifted
-from app.window.widgets.slider import CONFIRM_KEYS
+from app.window.canvas.canvas_tools import REACH, CanvasTool, shifted
 from engine.adjust.edit import WHOLE, Crop
 
 KEY_STEP = 0.01
@@ -28,34 +27,24 @@ class CropTool(CanvasTool):
             by = moved.x() / frame.width(), moved.y() / frame.height()
             self.session.cropper.drag(self._start, self._grip, by, self._gesture)
 
-    def double_click(self) -> None:
+    def confirm(self) -> None:
         self.session.view.set(tool=None)
 
-    def key(self, event: QKeyEvent) -> bool:
-        if event.key() in CONFIRM_KEYS:
-            self.session.view.set(tool=None)
-        elif event.key() in ARROWS:
-            x, y = ARROWS[event.key()]
-            self._gesture = self._gesture if event.isAutoRepeat() else object()
-            grip = (abs(x), abs(y)) if shifted(event) else (0, 0)
-            cropper = self.session.cropper
-            cropper.drag(cropper.crop, grip, (x * KEY_STEP, y * KEY_STEP), self._gesture)
-        return event.key() in (*ARROWS, *CONFIRM_KEYS)
+    double_click = confirm
+
+    def nudge(self, x: int, y: int, event: QKeyEvent) -> None:
+        self._gesture = self._gesture if event.isAutoRepeat() else object()
+        cropper, grip = self.session.cropper, (abs(x), abs(y)) if shifted(event) else (0, 0)
+        cropper.drag(cropper.crop, grip, (x * KEY_STEP, y * KEY_STEP), self._gesture)
 
     def cursor(self, position: QPointF) -> Qt.CursorShape:
         shape = Qt.CursorShape
-        match self._grip_at(position) if self.pressed_at is None else self._grip:
-            case None:
-                return shape.ArrowCursor
-            case (0, 0):
-                return shape.SizeAllCursor
-            case (_, 0):
-                return shape.SizeHorCursor
-            case (0, _):
-                return shape.SizeVerCursor
-            case (-1, -1) | (1, 1):
-                return shape.SizeFDiagCursor
-        return shape.SizeBDiagCursor
+        if not (grip := self._grip_at(position) if self.pressed_at is None else self._grip):
+            return shape.ArrowCursor
+        x, y = grip
+        if x and y:
+            return shape.SizeFDiagCursor if x == y else shape.SizeBDiagCursor
+        return shape.SizeHorCursor if x else shape.SizeVerCursor if y else shape.SizeAllCursor
 
     def paint(self, painter: QPainter) -> None:
         frame, box = self.canvas.frame_rect(), self._box()

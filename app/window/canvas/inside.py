@@ -1,15 +1,15 @@
 """What the networks made of the photo."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from app.state.jobs.events import on_any
 from app.state.session import Session
 from app.window.widgets import theme
-from app.window.widgets.captions import paint_message
-from app.window.widgets.controls import described, to_image
+from app.window.widgets.controls import described
+from app.window.widgets.painting import fitted, paint_message, to_image
 
 GAP, TITLE = 14, 24
 
@@ -56,8 +56,7 @@ class InsideView(QWidget):
     def _paint_picture(self, painter: QPainter, cell: QRectF, title: str, pixels: np.ndarray) -> None:
         area = _titled(painter, cell, title)
         image = to_image(self._session.view.now.display.from_srgb(pixels))
-        size = QSizeF(image.size()).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
-        painter.drawImage(QRectF(area.topLeft(), size), image)
+        painter.drawImage(QRectF(area.topLeft(), fitted(image, area).size()), image)
 
 
 def _cells(area: QRectF, count: int) -> list[QRectF]:

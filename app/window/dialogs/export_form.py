@@ -1,14 +1,14 @@
 """A control for each output option."""
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox
 
-from app.window.widgets.controls import STRETCH, Choice, Label, described, row
+from app.window.widgets.controls import Choice, Label, check_box, described
+from app.window.widgets.layouts import STRETCH, row
 from engine.export.options import FORMATS, IF_EXISTS, PROFILES, ExportOptions
 
-_IF_EXISTS = dict(
-    zip(IF_EXISTS, ("Add a number to the new one", "Skip the photo", "Replace that export"), strict=True)
-)
+_FORMATS = {name: kind.label for name, kind in FORMATS.items()}
+_IF_EXISTS = "Add a number to the new one", "Skip the photo", "Replace that export"
 _USUAL_EDGE = 2048
 
 
@@ -17,29 +17,18 @@ class OptionsForm(QObject):
 
     def __init__(self, parent: QObject, form: QFormLayout) -> None:
         super().__init__(parent)
-        self.format = Choice(
-            "Format", "The kind of file", ((kind.label, name) for name, kind in FORMATS.items())
-        )
-        self.bits = Choice(
-            "Bit depth", "PNG and TIFF can hold 16 bits", ((f"{bits} bits", bits) for bits in (8, 16))
-        )
+        self.format = Choice("Format", "The kind of file", _FORMATS)
+        self.bits = Choice("Bit depth", "PNG and TIFF can hold 16 bits", {8: "8 bits", 16: "16 bits"})
         self.quality = _number("Quality", "Of JPEG, WebP and AVIF, from 1 to 100", 100)
-        self.shrink = described(
-            QCheckBox("Limit the long edge to"), "Limit the size", "Photos are never enlarged"
-        )
+        self.shrink = check_box("Limit the long edge to", "Photos are never enlarged")
         self.long_edge = _number("Long edge", "In pixels", 99_999)
-        self.profile = Choice(
-            "Colour profile", "sRGB suits screens and most labs", ((v, k) for k, v in PROFILES.items())
-        )
+        self.profile = Choice("Colour profile", "sRGB suits screens and most labs", PROFILES)
         fields = "Made from {name}, {sequence}, {date} and {camera}. A / makes a subfolder."
         self.name = described(QLineEdit(), "File name", fields)
         earlier = "When this photo's earlier export is there. An original is never replaced."
-        self.if_exists = Choice("If already exported", earlier, ((v, k) for k, v in _IF_EXISTS.items()))
-        self.keep_location = described(
-            QCheckBox("Keep the location"), "Keep the location", "Keeps GPS and place names"
-        )
-        lens = "Straightens a RAW as the window does"
-        self.lens_correction = described(QCheckBox("Lens correction for RAWs"), "Lens correction", lens)
+        self.if_exists = Choice("If already exported", earlier, dict(zip(IF_EXISTS, _IF_EXISTS, strict=True)))
+        self.keep_location = check_box("Keep the location", "Keeps GPS and place names")
+        self.lens_correction = check_box("Lens correction for RAWs", "Straightens a RAW as the window does")
 
         form.addRow("Format", row(self.format, self.bits, STRETCH, Label("Quality"), self.quality))
         form.addRow("Size", row(self.shrink, self.long_edge, Label("pixels"), STRETCH))

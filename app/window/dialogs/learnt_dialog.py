@@ -1,16 +1,19 @@
 """How close a new style comes, on the pairs that were set aside."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 
 from app.state.editing.learner import left_out_lines
 from app.state.jobs.wording import one_line, photo_count, sentence
 from app.state.session import Session
-from app.window.dialogs import look_files
+from app.window.dialogs import file_dialogs
 from app.window.dialogs.dialogs import Dialog, line_list, show_lines
-from app.window.widgets.controls import ElidedLabel, Item, Label, button, described, holding, to_image
+from app.window.widgets.controls import ElidedLabel, Label, button, described
+from app.window.widgets.layouts import Item, holding
+from app.window.widgets.painting import fitted_pixmap
 from engine.tools.learning.report import LearningError, Report
 
 PICTURE = QSize(270, 180)
@@ -28,17 +31,12 @@ class LearntDialog(Dialog):
         hint = "These pairs were not learnt from. ΔE2000 is a difference in colour: 1 can only just be seen."
         body: list[Item] = [Label(f"“{report.name}” is in the Style list", "heading"), self.summary]
         body += [Label(hint, "muted", wrap=True), grid := self._comparisons(report)]
-        self.left_out = line_list("Left out", "The files that were not used, and why", [])
-        if report.left_out:
-            self.left_out.setPlainText("\n".join(left_out_lines(report.left_out)))
+        if lines := left_out_lines(report.left_out):
+            self.left_out = line_list("Left out", "The files that were not used, and why", lines)
             self.left_out.setFixedHeight(min(len(report.left_out), 4) * self.fontMetrics().lineSpacing() + 12)
             body += [Label(f"Left out: {len(report.left_out):,}", "heading"), self.left_out]
-        save = button(
-            "Save its file…",
-            "Save the style, to pass it on",
-            lambda: look_files.save_style(self, session, report.name),
-        )
-        others = [save]
+        save = partial(file_dialogs.save_style, self, session, report.name)
+        others = [button("Save its file…", "Save the style, to pass it on", save)]
         if targets := session.editor.targets:
             text = "Apply to this photo" if len(targets) == 1 else f"Apply to {photo_count(len(targets))}"
             others.append(apply := button(text, "Use the new style", self.accept))
@@ -73,11 +71,8 @@ class LearntDialog(Dialog):
         return scroller
 
     def _picture(self, pixels: np.ndarray, name: str) -> Label:
-        label, ratio = Label(), self.devicePixelRatioF()
-        keep, smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-        image = to_image(self._display.from_srgb(pixels)).scaled(PICTURE * ratio, keep, smooth)
-        image.setDevicePixelRatio(ratio)
-        label.setPixmap(QPixmap.fromImage(image))
+        label = Label()
+        label.setPixmap(fitted_pixmap(self._display.from_srgb(pixels), PICTURE, self.devicePixelRatioF()))
         label.setObjectName("stage")
         label.setAccessibleName(name)
         label.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from app.state.jobs.events import on_any
 from app.state.jobs.wording import photo_count
 from app.state.session import Session
 from app.window.dialogs.dialogs import Dialog
@@ -23,27 +22,21 @@ class QuitGuard(QObject):
         self._question: Dialog | None = None
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE)
         self._patience.timeout.connect(self._ask_whether_to_wait)
-        on_any(self._leave_if_ready, session.saver.changed, session.preferences.changed)
-        on_any(self._leave_if_ready, session.exporter.changed, session.file_tasks.changed)
-        on_any(self._leave_if_ready, *(task.changed for task in session.tasks))
+        for work in (session.saver, session.preferences, session.file_tasks, *session.tasks):
+            work.changed.connect(self._leave_if_ready)
 
     def may_close(self) -> bool:
         if self._forced or self._is_ready():
             return True
-        progress = self._session.exporter.progress
-        if progress and not progress.cancel.is_set():
-            detail = f"{progress.done:,} of {progress.total:,} are done. Those will be kept."
-            self._ask("An export is running", detail, "Keep exporting", "Stop and quit", self.leave)
-        elif running := [task.name for task in self._session.tasks if task.running and not task.cancelled]:
-            title, detail = f"Flowlight is still {running[0]}", "If you stop now, nothing of it is kept."
-            self._ask(title, detail, f"Keep {running[0]}", "Stop and quit", self.leave)
+        if task := next((task for task in self._session.tasks if task.running and not task.cancelled), None):
+            title, detail = f"Flowlight is still {task.name}", f"If you stop now, {task.if_stopped}."
+            self._ask(title, detail, f"Keep {task.name}", "Stop and quit", self.leave)
         else:
             self.leave()
         return False
 
     def leave(self) -> None:
         self._leaving = True
-        self._session.exporter.cancel()
         for task in self._session.tasks:
             task.cancel()
         self._session.saver.flush()
@@ -52,7 +45,7 @@ class QuitGuard(QObject):
 
     def _is_ready(self) -> bool:
         session = self._session
-        busy = session.exporter.progress or session.file_tasks.pending or session.saver.unsaved
+        busy = session.file_tasks.pending or session.saver.unsaved
         return not busy and not any(task.running for task in session.tasks) and session.preferences.written
 
     def _leave_if_ready(self) -> None:

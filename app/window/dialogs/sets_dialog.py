@@ -1,8 +1,6 @@
 """Shows the brackets that were found in the shoot, for correction before they are fused."""
 
-from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSize
@@ -10,14 +8,15 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from app.state.exporting.bracket_sets import BracketSets
-from app.state.exporting.exporter import FusionOrder
 from app.state.jobs.wording import camera_settings, photo_count, sentence
-from app.state.jobs.workers import Job, Lane
+from app.state.jobs.workers import Job, Jobs, Lane
 from app.state.session import Session
 from app.state.shoot import reading
 from app.state.shoot.entry import Entry
 from app.window.dialogs.dialogs import Dialog
-from app.window.widgets.controls import STRETCH, Label, button, described, row, to_image
+from app.window.widgets.controls import Label, button, described
+from app.window.widgets.layouts import STRETCH, row
+from app.window.widgets.painting import to_image
 from engine.fusion.stops import can_fuse
 
 ICON = QSize(54, 36)
@@ -55,7 +54,7 @@ class SetsDialog(Dialog):
         bar = tree.verticalScrollBar()
         for signal in (bar.valueChanged, bar.rangeChanged, tree.expanded, tree.collapsed):
             signal.connect(lambda *_: self._thumbnails.wake())
-        self.accepted.connect(lambda: session.exporter.start(FusionOrder(found.sets)))
+        self.accepted.connect(lambda: session.exporter.fuse(found.sets))
         self.finished.connect(self._stop_listening)
         self._check()
 
@@ -100,7 +99,7 @@ class SetsDialog(Dialog):
         self.confirm.setEnabled(bool(count))
         self.confirm.setText(f"Fuse {_sets(count)}" if count else "Fuse")
 
-    def _thumbnail_jobs(self) -> Iterator[Job[Any]]:
+    def _thumbnail_jobs(self) -> Jobs:
         """For the rows that can be seen."""
         item = self.tree.itemAt(0, 0) if self._entries else None
         while item and self.tree.visualItemRect(item).top() < self.tree.viewport().height():

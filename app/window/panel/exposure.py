@@ -7,7 +7,8 @@ from app.state.jobs.wording import signed
 from app.state.session import Session
 from app.window.panel.setting import SettingControl
 from app.window.widgets import theme
-from app.window.widgets.controls import STRETCH, Label, column, described, row, tool_button
+from app.window.widgets.controls import Label, described, tool_button
+from app.window.widgets.layouts import STRETCH, column, row
 from app.window.widgets.slider import Slider
 from engine.adjust.edit import ADJUSTMENTS
 

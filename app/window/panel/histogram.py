@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from app.state.viewing.pictures import BLOCKED, BLOWN
 from app.window.widgets import theme
-from app.window.widgets.controls import described, to_image
+from app.window.widgets.controls import described
+from app.window.widgets.painting import to_image
 
 CLIPPED_SHARE = 0.002
 # By which channels reach a height: bit 0 is red, bit 1 green, bit 2 blue.

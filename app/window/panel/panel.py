@@ -12,19 +12,8 @@ from app.window.panel.exposure import ExposureControl
 from app.window.panel.histogram import Histogram
 from app.window.panel.look_rows import LutChoice, StyleChoice
 from app.window.panel.setting import SettingRow, row_label
-from app.window.widgets.controls import (
-    STRETCH,
-    Choice,
-    ElidedLabel,
-    Item,
-    Label,
-    action_button,
-    column,
-    holding,
-    plain_tip,
-    row,
-    tool_button,
-)
+from app.window.widgets.controls import Choice, ElidedLabel, Label, action_button, plain_tip, tool_button
+from app.window.widgets.layouts import STRETCH, Item, column, holding, row
 from engine.adjust.edit import ADJUSTMENTS, RANGES, Edit
 
 SECTION_TOOLS = {"Look": "", "Tone": "", "Colour": "picker", "Frame": "crop swap rotate_left rotate_right"}
@@ -41,8 +30,7 @@ class Panel(QWidget):
         self.exposure = ExposureControl(session, actions["auto"])
         self.rows = {name: SettingRow(session, name) for name in RANGES if name != "t"}
         self.look, self.lut = StyleChoice(session), LutChoice(session)
-        aspects = ((name, name) for name in (FREE, ORIGINAL, *ASPECTS))
-        self.aspect = Choice("Aspect ratio", "The shape of the crop", aspects)
+        self.aspect = Choice("Aspect ratio", "The shape of the crop", (FREE, ORIGINAL, *ASPECTS))
         self.aspect.activated.connect(lambda: session.cropper.set_aspect(self.aspect.currentData()))
 
         controls: dict[str, Item] = {

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from app.state.jobs.wording import signed
 from app.state.session import Session
-from app.window.widgets.controls import Label, described, row
+from app.window.widgets.controls import Label, described
+from app.window.widgets.layouts import row
 from app.window.widgets.slider import Slider, ValueField
 from engine.adjust.edit import ADJUSTMENTS, RANGES, Edit
 

@@ -1,30 +1,16 @@
 """Small widgets that come with a name and a tooltip, and never take a file name for markup."""
 
 import html
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
 
-import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QImage, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QComboBox,
-    QHBoxLayout,
-    QLabel,
-    QLayout,
-    QPushButton,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QPushButton, QToolButton, QWidget
 
 from app.state.jobs.wording import one_line
 
 Control = TypeVar("Control", bound=QWidget)
-Box = TypeVar("Box", bound=QBoxLayout)
-STRETCH = None
-Item = QWidget | QLayout | int | None  # an int is a gap
 
 
 def plain_tip(text: str) -> str:
@@ -49,12 +35,6 @@ class Label(QLabel):
         self.setProperty("role", role)
         self.setWordWrap(wrap)
 
-    def show_text(self, text: str, role: str) -> None:
-        self.setText(text)
-        self.setProperty("role", role)
-        self.style().unpolish(self)
-        self.style().polish(self)
-
 
 class ElidedLabel(Label):
     """Gives way when there is little room."""
@@ -68,14 +48,35 @@ class ElidedLabel(Label):
             painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, text)
 
 
+class Remarks(Label):
+    """Keeps room for some lines, so that a dialog stays still as they change."""
+
+    def __init__(self, name: str, tip: str, lines: int) -> None:
+        super().__init__(role="muted", wrap=True)
+        described(self, name, tip)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 4)
+
+    def show_text(self, text: str, role: str) -> None:
+        self.setText(text)
+        self.setProperty("role", role)
+        self.style().unpolish(self)
+        self.style().polish(self)
+
+
 class Choice(QComboBox):
-    def __init__(self, name: str, tip: str, options: Iterable[tuple[str, object]] = ()) -> None:
+    def __init__(self, name: str, tip: str, options: Mapping[Any, str] | Iterable[str] = ()) -> None:
         super().__init__()
         described(self, name, tip)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMaxVisibleItems(16)
-        for text, value in options:
-            self.addItem(text, value)
+        self.offer(options)
+
+    def offer(self, options: Mapping[Any, str] | Iterable[str]) -> None:
+        """Each value with its text, or texts that are their own values."""
+        self.clear()
+        for value in options:
+            self.addItem(options[value] if isinstance(options, Mapping) else value, value)
 
     def choose(self, value: object) -> None:
         self.setCurrentIndex(max(0, self.findData(value)))
@@ -93,6 +94,10 @@ def button(text: str, tip: str, clicked: Callable[[], object], role: str = "") -
     return control
 
 
+def check_box(text: str, tip: str) -> QCheckBox:
+    return described(QCheckBox(text), text, tip)
+
+
 def action_button(action: QAction, text: str, role: str = "") -> QPushButton:
     control = button(text, "", action.trigger, role)
     control.setToolTip(action.toolTip())
@@ -108,51 +113,3 @@ def tool_button(action: QAction) -> QToolButton:
     control.setIconSize(QSize(20, 20))
     control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return control
-
-
-def row(*items: Item, spacing: int = 6, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), items, spacing, margins)
-
-
-def column(*items: Item, spacing: int = 6, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), items, spacing, margins)
-
-
-def _filled(box: Box, items: Iterable[Item], spacing: int, margins: tuple[int, int, int, int]) -> Box:
-    box.setSpacing(spacing)
-    box.setContentsMargins(*margins)
-    for item in items:
-        if item is None:
-            box.addStretch(1)
-        elif isinstance(item, int):
-            box.addSpacing(item)
-        elif isinstance(item, QLayout):
-            box.addLayout(item)
-        else:
-            box.addWidget(item)
-    return box
-
-
-def clear(layout: QLayout) -> None:
-    while (item := layout.takeAt(0)) and (widget := item.widget()):
-        widget.hide()
-        widget.deleteLater()
-
-
-def holding(layout: QLayout, name: str = "") -> QWidget:
-    widget = QWidget()
-    widget.setObjectName(name)
-    widget.setLayout(layout)
-    return widget
-
-
-def to_image(pixels: np.ndarray) -> QImage:
-    """A copy that owns its memory, in the format that Qt draws fastest."""
-    pixels = np.ascontiguousarray(pixels)
-    return as_image(pixels).convertToFormat(QImage.Format.Format_RGB32)
-
-
-def as_image(pixels: np.ndarray) -> QImage:
-    """No copy, for what is drawn about once. The pixels must be contiguous, and outlive it."""
-    height, width, _ = pixels.shape
-    return QImage(pixels.data, width, height, width * 3, QImage.Format.Format_RGB888)

@@ -94,9 +94,8 @@ class Slider(QSlider):
             self.paint_track(painter)
             painter.setPen(QPen(QColor(theme.PANEL), 2))
             painter.setBrush(QColor(theme.ACCENT if self.hasFocus() else theme.TEXT))
-            painter.drawEllipse(
-                QPointF(self.x_of(self.value()), self.track_y()), self.radius + 1, self.radius + 1
-            )
+            centre = QPointF(self.x_of(self.value()), self.track_y())
+            painter.drawEllipse(centre, self.radius + 1, self.radius + 1)
 
     def paint_track(self, painter: QPainter) -> None:
         def bar(start: float, end: float) -> None:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from app.state.viewing.engine_loader import _fingerprints
+from app.state.viewing.engine_loader import _with_styles
 from engine.adjust.edit import STYLES
 from engine.develop.developer import Developer
 from engine.files.read import read_photo
@@ -76,4 +76,4 @@ def test_a_damaged_style_does_not_stop_the_window():
     for name in ("sound", "damaged"):
         install_style(style_path("underwater"), name)
     style_path("damaged").write_bytes(b"")
-    assert set(_fingerprints(Developer("cpu"))) == {*STYLES, "sound"}
+    assert set(_with_styles(Developer("cpu"))[1]) == {*STYLES, "sound"}

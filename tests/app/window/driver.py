@@ -164,7 +164,7 @@ class Driver:
         # A quick failure's report can take the focus first.
         self.until(lambda: QApplication.activeWindow() is self.window or self.dialogs())
         if wait:
-            self.until(lambda: not self.session.exporter.progress)
+            self.until(lambda: not self.session.exporter.task.running)
 
     def screen(self):
         """The part of the canvas that shows the photo, once that has settled."""
@@ -179,7 +179,6 @@ class Driver:
         """Stops it dead, with no chance to save."""
         if self._alive:
             self._alive = False
-            self.session.exporter.cancel()
             for task in self.session.tasks:
                 task.cancel()
             self.session.workers.stop()

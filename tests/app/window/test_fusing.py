@@ -40,7 +40,7 @@ def test_the_strip_follows_the_edit_and_exports_frames_and_fusion(user, tmp_path
         "and 1 more",
     ]
     user.click(dialog.confirm)
-    user.until(lambda: not user.session.exporter.progress)
+    user.until(lambda: not user.session.exporter.task.running)
     assert len(written := contents(photo.parent / "Exports")) == 4 and "00_fused.jpg" in written
 
 

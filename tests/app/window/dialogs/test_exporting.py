@@ -46,7 +46,7 @@ def test_the_dialog_previews_names_refuses_bad_ones_and_keeps_presets(user, shoo
     user.press("Return")
     assert dialog.preset.currentText() == "Proofs"
     user.click(dialog.confirm)
-    user.until(lambda: not user.session.exporter.progress)
+    user.until(lambda: not user.session.exporter.task.running)
     assert {path.name: Image.open(path).size for path in (shoot / "Exports").iterdir()} == dict.fromkeys(
         names, (90, 60)
     )
@@ -73,13 +73,14 @@ def test_an_export_ends_with_a_list_of_failures(user, shoot, tmp_path):
 def test_an_export_shows_progress_and_can_be_cancelled(user, shoot, tmp_path, gate):
     user.drop(shoot)
     user.export(tmp_path / "out", "folder", wait=False)
-    user.until(lambda: user.window.status.bar.value() == 1)
-    assert "1 of 5" in user.window.status.message.text() and "left" in user.window.status.message.text()
+    progress = user.window.status.exporting
+    user.until(lambda: progress.bar.value() == 20)
+    assert "1 of 5" in progress.note.text() and "left" in progress.note.text()
     user.press("Right +")
     assert user.screen().std() > 5
-    user.click(user.window.status.cancel)
+    user.click(progress.cancel)
     gate.set()
-    user.until(lambda: not user.session.exporter.progress)
+    user.until(lambda: not user.session.exporter.task.running)
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["0.jpg"]
     assert "4 cancelled" in user.window.status.message.text()
 
@@ -89,7 +90,7 @@ def test_quitting_during_an_export_asks_first(user, shoot, tmp_path, gate):
     user.export(tmp_path / "out", "folder", wait=False)
     user.window.close()
     user.click_button(user.dialog(), "Keep exporting")
-    assert user.window.isVisible() and not user.session.exporter.progress.cancel.is_set()
+    assert user.window.isVisible() and not user.session.exporter.task.cancelled
     user.window.close()
     user.click_button(user.dialog(), "Stop and quit")
     gate.set()
@@ -113,5 +114,5 @@ def test_exports_land_in_a_folder_whose_name_is_not_utf_8(user, shoot):
     user.rest()
     user.press("Ctrl+E")
     user.click(user.dialog().confirm)
-    user.until(lambda: not user.session.exporter.progress)
+    user.until(lambda: not user.session.exporter.task.running)
     assert (folder / "Exports" / "0.jpg").exists()

@@ -5,14 +5,13 @@ from PySide6.QtCore import QTimer
 
 from app.log import log_path, logging_to_file
 from app.state.jobs.workers import Job
-from app.window.dialogs.dialogs import open_log
 from engine.core.errors import PhotoError
 
 
 def test_it_opens_before_anything_is_logged(user, shoot):
     with logging_to_file():
         user.drop(shoot)
-    open_log(user.window)
+    user.window.commands["log"].trigger()
     assert user.listed() == ["Nothing has been logged."] and not log_path().parent.exists()
 
 
@@ -28,7 +27,7 @@ def test_it_shows_unexpected_errors_on_workers_and_in_slots(user, monkeypatch):
             user.session.workers.run(Job(work, print, failures.append))
         QTimer.singleShot(0, lambda: 1 / 0)
         user.until(lambda: printed and len(failures) == 2)
-    open_log(user.window)
+    user.window.commands["log"].trigger()
     text = "\n".join(user.listed())
     assert text.count("Traceback") == 2 and "KeyError: 'on a worker'" in text and "ZeroDivisionError" in text
     assert printed == [ZeroDivisionError]
