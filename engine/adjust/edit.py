@@ -59,7 +59,7 @@ class Edit:
 
     def changed(self) -> dict[str, Any]:
         """The settings that differ from their defaults."""
-        settings = vars(self)
+        settings = {name: getattr(self, name) for name in ADJUSTMENTS}  # msgspec leaves defaults out of vars
         return {name: settings[name] for name, one in ADJUSTMENTS.items() if settings[name] != one.default}
 
     def looks_like(self, other: "Edit") -> bool:
