@@ -1,26 +1,24 @@
 """Telling the zeros that a stopped copy leaves at a file's end from a picture that is really black there."""
 
 import io
-import os
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 import rawpy
+
+from engine.files.containers.reader import Reader
 
 LONGEST_PADDING = 1 << 15  # that cameras usually put after their data
 _BLOCK = 1 << 16
 _BANDS, _FEWEST_LOST, _DIMMEST_LOST = 16, 12, 8
 
 
-def start_of_zeros(file: BinaryIO) -> int:
+def start_of_zeros(file: Reader) -> int:
     """The file's length without the zeros that it ends in."""
-    end = file.seek(0, os.SEEK_END)
-    while end:
-        start = file.seek(max(0, end - _BLOCK))
-        if kept := len(file.read(end - start).rstrip(b"\0")):
+    for start in reversed(range(0, file.size, _BLOCK)):
+        if kept := len(file.read(start, _BLOCK).rstrip(b"\0")):
             return start + kept
-        end = start
     return 0
 
 
@@ -46,9 +44,9 @@ def sensor_data_is_cut(raw: Any, path: Path) -> bool:
     is_biased = raw.raw_image_visible.ndim == 2 and min(raw.black_level_per_channel) >= 16
     if is_biased and not rows[-max(32, len(rows) // 50) :].any():  # such a sensor never reads zero
         return True
-    with path.open("rb") as file:
-        start = start_of_zeros(file)
-        zeros = file.seek(0, os.SEEK_END) - start
+    with path.open("rb") as opened:
+        start = start_of_zeros(file := Reader(opened))
+        zeros = file.size - start
         if zeros < _FEWEST_LOST:
             return False
         last = next((row for row in range(len(rows) - 1, 1, -1) if rows[row].any()), 0)
@@ -56,8 +54,7 @@ def sensor_data_is_cut(raw: Any, path: Path) -> bool:
             return True
         if zeros <= LONGEST_PADDING:
             return False
-        file.seek(0)
-        return _zeros_became_pixels(rows, file.read(start + 64).ljust(start + zeros, b"\1"))
+        return _zeros_became_pixels(rows, file.read(0, start + 64).ljust(file.size, b"\1"))
 
 
 def _zeros_became_pixels(rows: np.ndarray, refilled: bytes) -> bool:

@@ -1,117 +1,131 @@
 """Where each kind of file keeps its coded picture, which other programs leave alone when they write tags."""
 
 import struct
-from collections.abc import Callable
 from contextlib import suppress
-from typing import BinaryIO
+from itertools import islice
 
-from engine.files.identity.boxes import box_spans
-from engine.files.identity.spans import Span, unpack_at
-from engine.files.identity.tiff import tiff_spans
+from engine.files.containers.boxes import ItemIndex, sound_boxes
+from engine.files.containers.reader import LAYOUT_ERRORS, Reader, Span
+from engine.files.containers.segments import (
+    END_OF_IMAGE,
+    PADDING,
+    START_OF_SCAN,
+    WEBP_PIXELS,
+    ZEROED_CHUNK,
+    chunks,
+    segments,
+)
+from engine.files.containers.tiff import TYPE_BYTES, Tiff
 
-LAYOUT_ERRORS = (struct.error, LookupError, ValueError, OverflowError)
+_CRW_SENSOR_DATA = 0x2005
+_SUBFILE_TYPE, _SUB_DIRECTORIES, _PANASONIC_DATA = 254, 330, 280
+_PIECES = ((273, 279), (324, 325))  # the offsets and lengths of strips, and of tiles
+_WANTED = {_SUBFILE_TYPE, _SUB_DIRECTORIES, _PANASONIC_DATA, *(tag for pair in _PIECES for tag in pair)}
+_INTEGERS = {3: "H", 4: "I", 13: "I", 16: "Q", 18: "Q"}
+_BLOCK, _MOST_SEGMENTS, _MOST_DIRECTORIES, _MOST_PIECES = 1 << 20, 1 << 16, 32, 1 << 20
 
-_START_OF_SCAN, _END_OF_IMAGE = 0xDA, b"\xff\xd9"
-_CIFF_SENSOR_DATA = 0x2005
-_BLOCK, _MOST_SEGMENTS = 1 << 20, 1 << 16
 
-
-def picture_spans(file: BinaryIO, size: int) -> list[Span]:
+def picture_spans(file: Reader) -> list[Span]:
     """Empty for a kind that is not known, and for a damaged file."""
     with suppress(*LAYOUT_ERRORS):
-        for at, signature, find in _LAYOUTS:
-            if unpack_at(file, at, f"{len(signature)}s") == (signature,):
-                spans = find(file, size)
-                return [
-                    (start, min(length, size - start)) for start, length in spans if start < size and length
-                ]
+        return [(at, min(length, file.size - at)) for at, length in _spans(file) if at < file.size and length]
     return []
 
 
-def _jpeg(file: BinaryIO, size: int) -> list[Span]:
+def _spans(file: Reader) -> list[Span]:
+    match file.container():
+        case "jpeg":
+            return _jpeg(file)
+        case "png":
+            return _png(file)
+        case "webp":
+            return [(start, length) for name, start, length in chunks(file) if name in WEBP_PIXELS]
+        case "boxes" if file.read(8, 4) == b"crx ":  # a CR3 keeps its tags out of its data box
+            return [dict(sound_boxes(file))[b"mdat"]]
+        case "boxes":
+            spans = ItemIndex(file).spans((b"Exif", b"mime", b"uri "), others=True)
+            return [(start, length or file.size) for start, length in spans]
+        case "raf":
+            return [file.unpack(100, ">II")]
+        case "mrw":
+            return [(8 + file.unpack(4, ">I")[0], file.size)]
+        case "crw":
+            return _crw(file)
+        case "tiff":
+            return _tiff(file)
+    return []
+
+
+def _jpeg(file: Reader) -> list[Span]:
     """The scans, without the previews, gain maps and videos that follow them."""
-    at, likely_end = 2, size
-    for _ in range(_MOST_SEGMENTS):
-        lead, marker, length, label = unpack_at(file, at, ">BBH4s")
-        if lead != 0xFF or marker in (0, 0xFF):  # padding
-            at += 1
-        elif marker == _START_OF_SCAN:
+    likely_end, steps = file.size, 0
+    for marker, at, length in segments(file):
+        steps += length if marker == PADDING else 1
+        if steps > _MOST_SEGMENTS or at + 8 > file.size:
+            break
+        if marker == START_OF_SCAN:
             return [(at, _end_of_image(file, at, likely_end) - at)]
-        else:
-            if (marker, label) == (0xE2, b"MPF\0"):
-                likely_end = _second_picture(file, at + 8) or size
-            at += 2 + length
+        if marker == 0xE2 and file.read(at + 4, 4) == b"MPF\0":
+            likely_end = _second_picture(file, at + 8) or file.size
     return []
 
 
-def _second_picture(file: BinaryIO, index: int) -> int | None:
+def _second_picture(file: Reader, index: int) -> int | None:
     """From a multi-picture index, which is a small TIFF directory."""
     with suppress(struct.error):
-        order = "<" if unpack_at(file, index, "2s") == (b"II",) else ">"
-        directory = index + unpack_at(file, index + 4, order + "I")[0]
-        tag, length, entries = unpack_at(file, directory + 2 + 2 * 12, order + "H2xII")
+        order = "<" if file.read(index, 2) == b"II" else ">"
+        directory = index + file.unpack(index + 4, order + "I")[0]
+        tag, length, entries = file.unpack(directory + 2 + 2 * 12, order + "H2xII")
         if tag == 0xB002 and length >= 32:
-            return index + unpack_at(file, index + entries + 24, order + "I")[0]
+            return index + file.unpack(index + entries + 24, order + "I")[0]
     return None
 
 
-def _end_of_image(file: BinaryIO, scan: int, likely_end: int) -> int:
+def _end_of_image(file: Reader, scan: int, likely_end: int) -> int:
     """Looking where it is likely spares reading a whole card in order to list it."""
-    start = file.seek(max(scan, likely_end - 4096))
-    if (tail := file.read(max(0, likely_end - start)).rstrip(b"\0\xff")).endswith(_END_OF_IMAGE):
+    start = max(scan, likely_end - 4096)
+    if (tail := file.read(start, max(0, likely_end - start)).rstrip(b"\0\xff")).endswith(END_OF_IMAGE):
         return start + len(tail)
-    at = file.seek(scan)
-    while len(block := file.read(_BLOCK + 1)) > 1:
-        if (found := block.find(_END_OF_IMAGE)) >= 0:
+    for at in range(scan, file.size, _BLOCK):
+        if (found := file.read(at, _BLOCK + 1).find(END_OF_IMAGE)) >= 0:
             return at + found + 2
-        at = file.seek(at + len(block) - 1)
-    return at + 1
+    return file.size
 
 
-def _png(file: BinaryIO, size: int) -> list[Span]:
-    at, spans = 8, []
-    while (chunk := unpack_at(file, at, ">I4s"))[1] not in (b"IEND", bytes(4)):
-        if chunk[1] in (b"IHDR", b"PLTE", b"IDAT"):
-            spans.append((at + 8, chunk[0]))
-        at += 12 + chunk[0]
-    return spans
+def _png(file: Reader) -> list[Span]:
+    spans: list[Span] = []
+    for name, start, length in chunks(file):
+        if name in (b"IEND", ZEROED_CHUNK):
+            return spans
+        if name in (b"IHDR", b"PLTE", b"IDAT"):
+            spans.append((start, length))
+    return []
 
 
-def _webp(file: BinaryIO, size: int) -> list[Span]:
-    at, spans = 12, []
-    while at + 8 <= size and (chunk := unpack_at(file, at, "<4sI"))[0] != bytes(4):
-        if chunk[0] in (b"VP8 ", b"VP8L", b"ALPH", b"ANMF"):
-            spans.append((at + 8, chunk[1]))
-        at += 8 + chunk[1] + chunk[1] % 2
-    return spans
+def _crw(file: Reader) -> list[Span]:
+    """Its last four bytes point at its directory."""
+    (heap,) = file.unpack(2, "<I")
+    directory = heap + file.unpack(file.size - 4, "<I")[0]
+    records = [file.unpack(directory + 2 + 10 * n, "<HII") for n in range(*file.unpack(directory, "<H"))]
+    return [(heap + offset, length) for tag, length, offset in records if tag == _CRW_SENSOR_DATA]
 
 
-def _fujifilm(file: BinaryIO, size: int) -> list[Span]:
-    return [unpack_at(file, 100, ">II")]
-
-
-def _minolta(file: BinaryIO, size: int) -> list[Span]:
-    return [(8 + unpack_at(file, 4, ">I")[0], size)]
-
-
-def _ciff(file: BinaryIO, size: int) -> list[Span]:
-    """Canon's CRW, whose last four bytes point at its directory."""
-    (heap,) = unpack_at(file, 2, "<I")
-    directory = heap + unpack_at(file, size - 4, "<I")[0]
-    records = [
-        unpack_at(file, directory + 2 + 10 * n, "<HII") for n in range(*unpack_at(file, directory, "<H"))
-    ]
-    return [(heap + offset, length) for tag, length, offset in records if tag == _CIFF_SENSOR_DATA]
-
-
-_LAYOUTS: tuple[tuple[int, bytes, Callable[[BinaryIO, int], list[Span]]], ...] = (
-    (0, b"\xff\xd8", _jpeg),
-    (0, b"\x89PNG", _png),
-    (8, b"WEBP", _webp),
-    (4, b"ftyp", box_spans),
-    (0, b"FUJIFILM", _fujifilm),
-    (0, b"\0MRM", _minolta),
-    (6, b"HEAPCCDR", _ciff),
-    (0, b"II", tiff_spans),
-    (0, b"MM", tiff_spans),
-)
+def _tiff(file: Reader) -> list[Span]:
+    """Of the largest picture that is not a preview, since other programs replace those."""
+    tiff, pictures = Tiff(file), []
+    directories = [tiff.first]
+    for directory in islice(directories, _MOST_DIRECTORIES):
+        tags = {
+            tag: file.unpack(start, f"{tiff.order}{count}{_INTEGERS[kind]}")
+            for tag, kind, start, length in tiff.entries(directory)
+            if tag in _WANTED
+            and kind in _INTEGERS
+            and 0 < (count := length // TYPE_BYTES[kind]) <= _MOST_PIECES
+        }
+        if _PANASONIC_DATA in tags and file.read(0, 3) == b"IIU":
+            return [(tags[_PANASONIC_DATA][0], file.size)]
+        for offsets, lengths in _PIECES:
+            if spans := list(zip(tags.get(offsets, ()), tags.get(lengths, ()), strict=False)):
+                pictures.append((tags.get(_SUBFILE_TYPE, (0,))[0] % 2 == 0, sum(tags[lengths]), spans))
+        directories += filter(None, (*tags.get(_SUB_DIRECTORIES, ()), tiff.after(directory)))
+    return max(pictures, key=lambda picture: picture[:2])[2] if pictures else []

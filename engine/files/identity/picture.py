@@ -1,15 +1,16 @@
 """Knowing a picture from a few small reads of its coded data."""
 
 import hashlib
-import os
 from bisect import bisect_right
 from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import BinaryIO
 
-from engine.files.identity.boxes import box_orientation
-from engine.files.identity.layouts import LAYOUT_ERRORS, picture_spans
-from engine.files.identity.spans import Span, unpack_at
+from engine.core.orientation import MIRRORED_ACROSS, MIRRORED_DOWN, combined, of_quarter_turns
+from engine.files.containers.boxes import ItemIndex
+from engine.files.containers.reader import LAYOUT_ERRORS, Reader, Span
+from engine.files.containers.segments import segments
+from engine.files.identity.layouts import picture_spans
 from engine.files.metadata.tags import Tags, number
 
 # Stored edits are found by these digests, so the recipes can never change.
@@ -19,14 +20,15 @@ _JPEG_METADATA = {*range(0xE0, 0xF0), 0xFE}
 
 def picture_id(file: BinaryIO) -> str | None:
     """Outlives any change to the tags. `None` where the picture cannot be told from them."""
-    spans = picture_spans(file, file.seek(0, os.SEEK_END))
-    return _digest(file, spans) if spans else None
+    spans = picture_spans(reader := Reader(file))
+    return _digest(reader, spans) if spans else None
 
 
 def fingerprint(file: BinaryIO) -> str:
     """Of the whole file, less the tags at the start of a JPEG."""
-    start = _after_metadata(file)
-    return _digest(file, [(start, max(0, file.seek(0, os.SEEK_END) - start))])
+    reader = Reader(file)
+    start = _after_metadata(reader) if is_jpeg(file) else 0
+    return _digest(reader, [(start, max(0, reader.size - start))])
 
 
 def is_jpeg(file: BinaryIO) -> bool:
@@ -37,13 +39,23 @@ def is_jpeg(file: BinaryIO) -> bool:
 def orientation_of(file: BinaryIO, tags: Tags, *, is_raw: bool) -> int:
     """The turn that its decoder gives it, by EXIF's numbers."""
     with suppress(*LAYOUT_ERRORS):
-        if not is_raw and unpack_at(file, 4, "4s") == (b"ftyp",):
-            return box_orientation(file, file.seek(0, os.SEEK_END))
+        if not is_raw and (reader := Reader(file)).container() == "boxes":
+            return _heif_orientation(reader)
     stated = number(tags.exif.get("Exif.Image.Orientation", "") if is_raw else tags.image_tag("Orientation"))
     return int(stated) if stated and 1 <= stated <= 8 else 1
 
 
-def _digest(file: BinaryIO, spans: list[Span]) -> str:
+def _heif_orientation(file: Reader) -> int:
+    orientation = 1
+    for name, value in ItemIndex(file).primary_properties():
+        if name == b"irot":
+            orientation = combined(orientation, of_quarter_turns(-value))
+        elif name == b"imir":
+            orientation = combined(orientation, MIRRORED_ACROSS if value % 2 else MIRRORED_DOWN)
+    return orientation
+
+
+def _digest(file: Reader, spans: list[Span]) -> str:
     """Of the spans laid end to end: their length, their start, and samples spread through them."""
     ends = list(accumulate(length for _, length in spans))
     parts = [str(ends[-1]).encode()]
@@ -52,16 +64,12 @@ def _digest(file: BinaryIO, spans: list[Span]) -> str:
         stop = min(at + wanted, ends[-1])
         while at < stop:
             index = bisect_right(ends, at)
-            file.seek(sum(spans[index]) - (ends[index] - at))
-            parts.append(file.read(count := min(stop, ends[index]) - at))
+            count = min(stop, ends[index]) - at
+            parts.append(file.read(sum(spans[index]) - (ends[index] - at), count))
             at += count
     return hashlib.sha256(b"".join(parts)).hexdigest()[:32]
 
 
-def _after_metadata(file: BinaryIO) -> int:
-    if not is_jpeg(file):
-        return 0
-    start = 2
-    while len(header := file.read(4)) == 4 and header[0] == 0xFF and header[1] in _JPEG_METADATA:
-        start = file.seek(start + 2 + int.from_bytes(header[2:]))
-    return start
+def _after_metadata(jpeg: Reader) -> int:
+    leading = takewhile(lambda segment: segment[0] in _JPEG_METADATA, segments(jpeg))
+    return 2 + sum(length for _, _, length in leading)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from engine.files.completeness import jpeg_picture
+from engine.files.containers.reader import Reader
+from engine.files.containers.segments import jpeg_picture
 from engine.files.mark import mark_of, source_id
 from engine.files.metadata.facts import capture_time
 from engine.files.metadata.tags import read_tags
@@ -32,9 +33,8 @@ def identify(path: Path, subfolder: Path) -> Identity:
 def content_of(path: Path) -> str:
     """Every byte counts, since a copy can fill in a gap between samples, but not a JPEG's tags."""
     with path.open("rb") as file:
-        is_jpeg = file.read(2) == b"\xff\xd8"
-        file.seek(0)
-        if is_jpeg and (picture := jpeg_picture(file.read())):
+        reader = Reader(file)
+        if reader.container() == "jpeg" and (picture := jpeg_picture(reader)):
             return hashlib.sha256(picture).hexdigest()[:32]
         file.seek(0)
         return hashlib.file_digest(file, "sha256").hexdigest()[:32]

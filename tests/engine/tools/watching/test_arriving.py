@@ -45,7 +45,7 @@ def test_a_stalled_copy_is_waited_for(rig, suffix, reserved):
 @pytest.mark.parametrize(("suffix", "stall"), [(".dng", 100), (".jpg", 300)])
 def test_a_share_that_holds_size_and_time_still_is_judged_by_content(rig, monkeypatch, suffix, stall):
     for module in ("lookout", "arrivals", "watch"):
-        monkeypatch.setattr(f"engine.watching.{module}.stamp_of", lambda _: Stamp(1, 1, 1))
+        monkeypatch.setattr(f"engine.tools.watching.{module}.stamp_of", lambda _: Stamp(1, 1, 1))
     data, path = (original := sample(rig, suffix)).read_bytes(), rig.folder / f"a{suffix}"
     path.write_bytes(data[: len(data) // 2].ljust(len(data), b"\0"))
     rig.start()
