@@ -49,29 +49,29 @@ def _watch(args: argparse.Namespace, options: ExportOptions) -> int:
     from engine.develop.developer import Developer
     from engine.export.batch import export_photos
     from engine.tools.watching.arrivals import Arrivals
-    from engine.tools.watching.ledger import LedgerError, ledger_path, open_ledger
-    from engine.tools.watching.tally import Tally
+    from engine.tools.watching.record import WatchRecordError, open_record, record_path
+    from engine.tools.watching.report import WatchReport
     from engine.tools.watching.watch import Watch
 
-    folders, tally = [path.absolute() for path in args.paths], Tally(say)
+    folders, report = [path.absolute() for path in args.paths], WatchReport(say)
     try:
-        with open_ledger(args.output) as ledger, quiet_decoders():
+        with open_record(args.output) as record, quiet_decoders():
             developer = Developer(args.device)
             with cancel_on_signal() as cancel:
                 export = partial(
                     export_photos, edit_for=partial(edit_for, args), developer=developer, cancel=cancel
                 )
-                arrivals = Arrivals(folders, args.recursive, args.prefer_jpeg, is_known=ledger.is_unchanged)
+                arrivals = Arrivals(folders, args.recursive, args.prefer_jpeg, is_known=record.is_unchanged)
                 watch = Watch(
-                    arrivals, ledger, args.output, options, export, tally, partial(is_left_out, args)
+                    arrivals, record, args.output, options, export, report, partial(is_left_out, args)
                 )
-                say(f"The record of what is exported is {ledger_path(args.output)}")
+                say(f"The record of what is exported is {record_path(args.output)}")
                 say(f"Watching {', '.join(map(str, args.paths))}. Ctrl+C stops.")
                 while not cancel.is_set():
                     _rest(watch.step(), cancel)
-    except LedgerError as error:
+    except WatchRecordError as error:
         raise UsageError(printable(error)) from error
-    return conclude(tally.outcomes, Found([], rejected=len(tally.rejected)))
+    return conclude(report.outcomes, Found([], rejected=len(report.rejected)))
 
 
 def _rest(seconds: float, cancel: threading.Event) -> None:

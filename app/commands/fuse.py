@@ -4,7 +4,7 @@ import argparse
 import os
 from dataclasses import replace
 
-from app.commands.batching import Found, check_folder, conclude, find, printable, quiet_decoders, say, write
+from app.commands.batching import check_folder, conclude, find, printable, quiet_decoders, say, write
 from app.commands.options import UsageError, add_batch_options, output_options
 from engine.export.options import FORMATS, plain_name
 from engine.fusion.stops import check_frame_count
@@ -26,7 +26,7 @@ def _fuse_one(args: argparse.Namespace) -> int:
     _take_format_from_file(args)
     options = output_options(args)
     check_folder(args.output.parent)
-    found = _find_frames(args)
+    found = find(args, None)  # exports are not passed over: a synthetic bracket's frames are exports
 
     from engine.fusion.sets import without_fusions
 
@@ -48,7 +48,7 @@ def _fuse_one(args: argparse.Namespace) -> int:
 def _fuse_sets(args: argparse.Namespace) -> int:
     options = output_options(args)
     check_folder(args.output)
-    found = _find_frames(args)
+    found = find(args, None)  # exports are not passed over: a synthetic bracket's frames are exports
 
     from engine.fusion.sets import find_sets
 
@@ -67,11 +67,6 @@ def _fuse_sets(args: argparse.Namespace) -> int:
     jobs = [fusion_job(bracket, align=args.align, deghost=args.deghost) for bracket in sets.brackets]
     found = replace(found, incomplete=found.incomplete or bool(problems))
     return conclude(write(args, jobs, args.output, options), found, "fusion")
-
-
-def _find_frames(args: argparse.Namespace) -> Found:
-    """Exports are not passed over, since a synthetic bracket's frames are exports."""
-    return find(args, None)
 
 
 def _take_format_from_file(args: argparse.Namespace) -> None:

@@ -9,27 +9,22 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from engine.adjust.edit import Edit
 from engine.core.errors import LutError, PhotoError, reason
+from engine.develop.developer import Developer
 from engine.export.budget import MemoryBudget, memory_for, worker_count
-from engine.export.carry import dots_per_inch
 from engine.export.encode import encode
-from engine.export.job import Job, JobContext, Subject
-from engine.export.labels import tags_for
-from engine.export.names import Plan
+from engine.export.job import Job, JobContext, PreparedJob
+from engine.export.metadata import dots_per_inch, tags_for
+from engine.export.names import NamePlan
 from engine.export.options import FORMATS, ExportOptions
 from engine.export.publish import publish, remove_leftovers, temporary_file
 from engine.files.metadata.tags import read_tags, with_sidecar
-from engine.files.read import reading
 from engine.files.scan import Source
 from engine.library.edits.record import SavedEditError
 from engine.library.styles import StyleError
-
-if TYPE_CHECKING:
-    from engine.develop.developer import Developer
-
 
 Fault = Literal["photo", "output", "passing"]  # a passing one may go while the photo stays as it is
 
@@ -49,7 +44,7 @@ def export_photos(
     folder: Path,
     options: ExportOptions,
     edit_for: Callable[[Source], Edit],
-    developer: "Developer",
+    developer: Developer,
     progress: Callable[[Outcome], object] = lambda _: None,
     cancel: threading.Event | None = None,
 ) -> list[Outcome]:
@@ -86,7 +81,7 @@ class _Batch:
         self.outputs = [output for job in jobs for output in job.outputs]
         self.folder, self.options, self.cancel = folder, options, cancel
         self.abandoned = threading.Event()
-        self.plan = Plan(self.outputs, folder, options)
+        self.plan = NamePlan(self.outputs, folder, options)
         self.unwritable: dict[Path, OSError] = {}  # a full disk fails the rest at once, without the work
         for parent, listing in self.plan.listings.items():
             remove_leftovers(parent, listing)
@@ -95,15 +90,15 @@ class _Batch:
         self, job: Job, places: list[int], make_context: Callable[[ExitStack], JobContext]
     ) -> list[Outcome]:
         outcomes: list[Outcome] = []
-        subject = None
+        prepared = None
         with ExitStack() as held:
             context = make_context(held)
             for done, index in enumerate(places, 1):
                 source = self.outputs[index].source
                 try:
                     if self._is_wanted(index):
-                        subject = subject or job.prepare(context)
-                        outcomes.append(self._write(index, subject, context))
+                        prepared = prepared or job.prepare(context)
+                        outcomes.append(self._write(index, prepared, context))
                     else:
                         outcomes.append(Outcome(source, "skipped", self.plan.paths[index]))
                 except _CancelledError:
@@ -112,7 +107,7 @@ class _Batch:
                     outcomes.append(
                         Outcome(source, "failed", message=_explain(error), fault=_fault_of(error))
                     )
-                    if subject is None:  # the job's other files would only say the same
+                    if prepared is None:  # the job's other files would only say the same
                         return outcomes + [Outcome(source, "failed")] * (len(places) - done)
         return outcomes
 
@@ -132,13 +127,13 @@ class _Batch:
             raise PhotoError(f"its folder, {parent.name}, is a link that leads out of the output folder")
         return True
 
-    def _write(self, index: int, subject: Subject, context: JobContext) -> Outcome:
+    def _write(self, index: int, prepared: PreparedJob, context: JobContext) -> Outcome:
         output, parent, options = self.outputs[index], self.plan.paths[index].parent, context.options
-        tags = with_sidecar(read_tags(subject.source.path), subject.source.path)
+        tags = with_sidecar(read_tags(prepared.source.path), prepared.source.path)
         # The pixels go straight to `encode`, which frees them as soon as it can.
         data, dropped = encode(
-            subject.picture(output),
-            tags_for(output, tags, self._source_id(index), subject.edit, options.keep_location),
+            prepared.picture(output),
+            tags_for(output, tags, self.plan.source_id(index), prepared.edit, options.keep_location),
             options,
             dots_per_inch(tags),
         )
@@ -160,21 +155,14 @@ class _Batch:
         status: Literal["exported", "skipped"] = "exported" if written else "skipped"
         return Outcome(output.source, status, path, "; ".join(notes), bool(context.substitutions))
 
-    def _source_id(self, index: int) -> str:
-        with reading():
-            return self.plan.source_id(index)
-
 
 def _fault_of(error: Exception) -> Fault:
     if isinstance(error, OSError):
         return "output"
     cause = error.__cause__
     unreadable = isinstance(cause, MemoryError) or (isinstance(cause, OSError) and cause.errno)
-    return (
-        "passing"
-        if unreadable or isinstance(error, MemoryError | SavedEditError | LutError | StyleError)
-        else "photo"
-    )
+    mendable = isinstance(error, MemoryError | SavedEditError | LutError | StyleError)
+    return "passing" if unreadable or mendable else "photo"
 
 
 def _explain(error: Exception) -> str:

@@ -17,7 +17,7 @@ from engine.core.spaces import REC2020
 from engine.develop.developer import Developer
 from engine.export.budget import worker_count
 from engine.export.job import JobContext
-from engine.files.formats.jpeg import Jpeg
+from engine.files.formats.bitmap import Jpeg
 from engine.files.preview import small_srgb
 from engine.files.raw.decoder import Raw
 from engine.files.read import Decoder, open_photo, reading

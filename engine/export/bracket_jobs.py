@@ -13,7 +13,7 @@ from engine.develop.denoising import auto_strength
 from engine.develop.developer import Developer
 from engine.export.bracket_frames import TO_WIDE, WIDE, bytes_per_pixel, middle_of, read_frames
 from engine.export.encode import output_space
-from engine.export.job import Job, JobContext, Subject
+from engine.export.job import Job, JobContext, PreparedJob
 from engine.export.output import Output, outputs_of
 from engine.files.scan import Source
 from engine.fusion.bracket import Bracket, OutOfReachError
@@ -24,7 +24,7 @@ from engine.fusion.stops import BracketOptions
 def bracket_job(source: Source, wanted: BracketOptions) -> Job:
     """One read, one analysis and one denoise serve all of its files."""
 
-    def prepare(context: JobContext) -> Subject:
+    def prepare(context: JobContext) -> PreparedJob:
         edit, options = context.edit_for(source), context.options
         development = context.developer.open(
             context.read(source, bytes_per_pixel(len(wanted.stops)) * wanted.fused)
@@ -48,7 +48,7 @@ def bracket_job(source: Source, wanted: BracketOptions) -> Job:
             del stack
             return context.develop(Photo(fused, WIDE if wide else None, alpha), NEUTRAL)
 
-        return Subject(source, edit, picture)
+        return PreparedJob(source, edit, picture)
 
     return Job(outputs_of(source, wanted), prepare)
 
@@ -66,7 +66,7 @@ def fusion_job(
     `keep_gamut` writes ProPhoto where sRGB could not hold the frames' colours.
     """
 
-    def prepare(context: JobContext) -> Subject:
+    def prepare(context: JobContext) -> PreparedJob:
         frames = read_frames(sources, context)
         middle = middle_of(len(frames))
         source = frames[middle].source
@@ -87,7 +87,7 @@ def fusion_job(
             stack.clear()
             return context.develop(Photo(fused, encoding, alpha), edit)
 
-        return Subject(source, edit, picture)
+        return PreparedJob(source, edit, picture)
 
     return Job([Output(sources[0], tuple(sources[1:]), fused=True, file_name=file_name)], prepare)
 

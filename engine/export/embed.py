@@ -5,7 +5,7 @@ from typing import Any
 
 import exiv2
 
-from engine.files.metadata.tags import EXIV2_ERRORS, EXIV2_LOCK, Tags, XmpValue
+from engine.files.metadata.tags import EXIV2_ERRORS, EXIV2_LOCK, Tags, XmpValue, all_texts
 
 # JPEG gives EXIF and XMP 64 KB each. What EXIF and IPTC cannot hold whole is still in XMP.
 JPEG_XMP_BYTES = 65_000
@@ -59,7 +59,7 @@ def _xmp_data(fields: list[tuple[str, XmpValue]]) -> Any:
 def _xmp_value(key: str, value: XmpValue) -> Any:
     """In the form that the field calls for, whichever the source used."""
     kind = exiv2.XmpProperties.propertyType(exiv2.XmpKey(key))
-    texts = [value] if isinstance(value, str) else list(value.values() if isinstance(value, dict) else value)
+    texts = all_texts(value)
     if kind == exiv2.TypeId.langAlt or key.endswith("AltTextAccessibility"):
         return exiv2.LangAltValue(value if isinstance(value, dict) else {"x-default": "; ".join(texts)})
     if kind in (exiv2.TypeId.xmpBag, exiv2.TypeId.xmpSeq):

@@ -4,21 +4,19 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from engine.adjust.edit import Edit
 from engine.core.photo import Photo
+from engine.develop.developer import Developer
 from engine.export.budget import MemoryBudget
 from engine.export.encode import output_space
 from engine.export.options import ExportOptions
 from engine.export.output import Output
 from engine.files.read import from_either_half, open_photo, reading
 from engine.files.scan import Source
-
-if TYPE_CHECKING:
-    from engine.develop.developer import Developer
 
 Result = TypeVar("Result")
 
@@ -29,7 +27,7 @@ class JobContext:
 
     options: ExportOptions
     edit_for: Callable[[Source], Edit]
-    developer: "Developer"
+    developer: Developer
     checkpoint: Callable[[], None]  # raises once the batch is cancelled
     budget: MemoryBudget
     held: ExitStack  # closed when the job ends
@@ -67,7 +65,7 @@ class JobContext:
         )
 
 
-class Subject(NamedTuple):
+class PreparedJob(NamedTuple):
     source: Source  # whose metadata the files get
     edit: Edit
     picture: Callable[[Output], np.ndarray]
@@ -75,12 +73,12 @@ class Subject(NamedTuple):
 
 class Job(NamedTuple):
     outputs: Sequence[Output]
-    prepare: Callable[[JobContext], Subject]
+    prepare: Callable[[JobContext], PreparedJob]
 
 
 def photo_job(source: Source) -> Job:
-    def prepare(context: JobContext) -> Subject:
+    def prepare(context: JobContext) -> PreparedJob:
         edit = context.edit_for(source)
-        return Subject(source, edit, lambda _: context.develop(context.read(source), edit))
+        return PreparedJob(source, edit, lambda _: context.develop(context.read(source), edit))
 
     return Job([Output(source)], prepare)

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 
-from engine.files.metadata.tags import Tags, XmpValue
+from engine.files.metadata.tags import Tags, XmpValue, all_texts
 
 # The last word of a field's key, in whichever schema or structure it lies.
 _PLACE_FIELD = re.compile(
@@ -78,7 +78,7 @@ def _fields(source: Tags) -> Iterator[tuple[str, str]]:
     for block in blocks:
         for key, value in block.items():
             name = re.split("[.:]", key)[-1].partition("[")[0].lower()
-            yield from ((name, re.sub(r"^charset=\w+ ", "", text)) for text in _all_texts(value))
+            yield from ((name, re.sub(r"^charset=\w+ ", "", text)) for text in all_texts(value))
 
 
 def _hierarchies(source: Tags, fields: list[tuple[str, str]]) -> Iterator[list[str]]:
@@ -112,8 +112,4 @@ def _mwg_paths(xmp: Mapping[str, XmpValue]) -> Iterator[list[str]]:
 def _face_names(xmp: Mapping[str, XmpValue]) -> Iterator[str]:
     for key, value in xmp.items():
         if (region := _REGION_NAME.fullmatch(key)) and xmp.get(f"{region[1]}Type") not in _NOT_FACES:
-            yield from _all_texts(value)
-
-
-def _all_texts(value: XmpValue) -> Iterable[str]:
-    return [value] if isinstance(value, str) else value.values() if isinstance(value, dict) else value
+            yield from all_texts(value)

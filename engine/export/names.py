@@ -15,6 +15,7 @@ from engine.export.template import fill_template
 from engine.files.mark import joint_id, mark_of, source_id
 from engine.files.metadata.facts import read_facts
 from engine.files.metadata.tags import read_tags
+from engine.files.read import reading
 from engine.files.scan import Source
 from engine.fusion.stops import BracketOptions
 
@@ -33,7 +34,7 @@ def stem_template(options: ExportOptions) -> str:
     return re.sub(rf"(?<=[^/.]){suffix}$", "", options.name, flags=re.IGNORECASE)
 
 
-class Plan:
+class NamePlan:
     """For each output, by its place in the batch: a free name, or that of its own earlier export."""
 
     def __init__(self, outputs: Sequence[Output], folder: Path, options: ExportOptions) -> None:
@@ -58,7 +59,8 @@ class Plan:
         yield from (path for path in _numbered(self._wanted[index]) if clash_key(path) not in self._planned)
 
     def source_id(self, index: int) -> str:
-        return joint_id([self._id_of(source.path) for source in self._outputs[index].sources])
+        with reading():
+            return joint_id([self._id_of(source.path) for source in self._outputs[index].sources])
 
     def may_reuse(self, index: int, path: Path) -> bool:
         """Whether `skip` or `overwrite` applies to the file that is now at `path`."""
@@ -132,7 +134,6 @@ def _distinct(wanted: list[Path], listings: Mapping[Path, Listing]) -> list[Path
         return path
 
     plain = [take(path) for path in wanted]
-    numbered = cache(
-        lambda path: _numbered(path, listings.get(path.parent))
-    )  # each goes on from where it stopped
+    # Each goes on from where it stopped.
+    numbered = cache(lambda path: _numbered(path, listings.get(path.parent)))
     return [given or next(filter(take, numbered(path))) for given, path in zip(plain, wanted, strict=True)]

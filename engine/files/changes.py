@@ -7,8 +7,8 @@ from pathlib import Path
 from engine.core.errors import PhotoError
 
 
-class Version:
-    """A file as it is now."""
+class ChangeDetector:
+    """Remembers a file as it is now."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -54,9 +54,6 @@ def kind_of(path: Path, head: bytes, tags: Tags) -> Kind | None:
     if head.startswith((b"II*\0", b"MM\0*", *BIGTIFF_HEADS)):
         # Most RAWs are TIFFs whose first picture is a thumbnail.
         holds_sensor_data = head[8:10] == b"CR" or head[8:12] in (b"IIII", b"MMMM")
-        holds_sensor_data |= any(
-            key.endswith(".PhotometricInterpretation") and value in _SENSOR_DATA
-            for key, value in tags.exif.items()
-        )
-        return "raw" if holds_sensor_data else "tiff"
+        photometrics = set(tags.in_every_directory("PhotometricInterpretation").values())
+        return "raw" if holds_sensor_data or photometrics & _SENSOR_DATA else "tiff"
     return None

@@ -15,9 +15,8 @@ import rawpy
 from engine.core.errors import DAMAGED, PhotoError, check_size, reason
 from engine.core.photo import Photo
 from engine.files.completeness import is_whole
-from engine.files.formats.bitmap import Bitmap, Webp
+from engine.files.formats.bitmap import Bitmap, Jpeg, Webp
 from engine.files.formats.heif import Heif
-from engine.files.formats.jpeg import Jpeg
 from engine.files.formats.png import Png
 from engine.files.formats.tiff import open_tiff
 from engine.files.kinds import Kind, kind_of
@@ -38,15 +37,8 @@ _DECODERS: dict[Kind, Callable[[Path, Tags], Decoder]] = {
 }
 # Pillow and pillow-heif report bad data with Python's own exceptions.
 _DECODING_ERRORS = (
-    *(
-        pyvips.Error,
-        cv2.error,
-        rawpy.LibRawError,
-        rawpy.NotSupportedError,
-        np.linalg.LinAlgError,
-        struct.error,
-    ),
-    *(ValueError, EOFError, SyntaxError, RuntimeError, IndexError),
+    *(pyvips.Error, cv2.error, rawpy.LibRawError, rawpy.NotSupportedError),
+    *(np.linalg.LinAlgError, struct.error, ValueError, EOFError, SyntaxError, RuntimeError, IndexError),
 )
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -45,45 +45,37 @@ def find_photos(
 
     A file that is named outright is taken whatever it is called, but for a known companion such as a `.THM`.
     """
-    scan = Scan([], [], [])
     output = _real(output) if output else None
     seen: set[tuple[Path, str]] = set()  # real folder, and name
-    listed: set[Path] = set()
+    photos: list[Source] = []
     named: list[Path] = []
+    exports: list[Path] = []
+    walker = FolderWalker(recursive)
 
     def is_new(folder: Path, name: str) -> bool:
         known = (folder, name) in seen
         seen.add((folder, name))
         return not known
 
-    def walk(folder: Path, subfolder: Path) -> None:
-        real = _real(folder)
-        if real in listed:  # also ends a loop of links
-            return
-        listed.add(real)
-        try:
-            names, folders = _list(folder)
-        except OSError as error:
-            scan.unreadable.append((folder, reason(error)))
-            return
+    def take(folder: Path, subfolder: Path, entries: list[os.DirEntry[str]]) -> None:
+        real, names = _real(folder), sorted((entry.name for entry in entries), key=natural_order)
         files = [folder / name for name in names if is_new(real, name)]
         if output and (real == output or (recursive and real.is_relative_to(output))):
-            exports = {file for file in files if mark_of(read_tags(file))}
-            scan.exports.extend(sorted(exports))
-            files = [file for file in files if file not in exports]
+            marked = {file for file in files if mark_of(read_tags(file))}
+            exports.extend(sorted(marked))
+            files = [file for file in files if file not in marked]
         twins = find_twins(files, prefer_jpeg)
         others = set(twins.values())
-        scan.photos.extend(Source(file, subfolder, twins.get(file)) for file in files if file not in others)
-        for name in folders if recursive else ():
-            walk(folder / name, subfolder / name)
+        photos.extend(Source(file, subfolder, twins.get(file)) for file in files if file not in others)
 
     for path in paths:
         if os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises where access is denied)
-            walk(path, Path())
+            for listed in walker.walk(path):
+                take(*listed)
         elif not is_companion_name(path.name) and is_new(_real(path.parent), path.name):
-            scan.photos.append(Source(path))
+            photos.append(Source(path))
             named.append(path)
-    return replace(scan, photos=_paired(scan.photos, named, prefer_jpeg))
+    return Scan(_paired(photos, named, prefer_jpeg), list(walker.unreadable.items()), exports)
 
 
 def _paired(sources: Sequence[Source], named: Sequence[Path], prefer_jpeg: bool) -> list[Source]:
@@ -100,30 +92,39 @@ def _paired(sources: Sequence[Source], named: Sequence[Path], prefer_jpeg: bool)
     return [replace(one, twin=twins.get(one.path, one.twin)) for one in sources if one.path not in others]
 
 
-def is_folder(entry: os.DirEntry[str]) -> bool:
-    return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()  # noqa: PTH112 (never raises)
+class FolderWalker:
+    """Lists each folder once, which also ends a loop of links."""
 
+    def __init__(self, recursive: bool) -> None:
+        self.unreadable: dict[Path, str] = {}  # folders, and why
+        self._recursive, self._listed = recursive, set[Path]()
 
-def is_searched(folder_name: str) -> bool:
-    return not folder_name.startswith(".") and folder_name not in _SYSTEM_FOLDERS
+    def walk(self, root: Path, below: Path = Path()) -> Iterator[tuple[Path, Path, list[os.DirEntry[str]]]]:
+        """Each folder, where it lies below the root, and its photos."""
+        if (real := _real(folder := root / below)) in self._listed:
+            return
+        self._listed.add(real)
+        photos, folders = [], []
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112 (never raises)
+                        folders.append(entry.name)
+                    elif is_photo_name(entry.name):
+                        photos.append(entry)
+        except OSError as error:
+            self.unreadable[folder] = reason(error)
+            return
+        yield folder, below, photos
+        for name in sorted(folders, key=natural_order) if self._recursive else ():
+            if not name.startswith(".") and name not in _SYSTEM_FOLDERS:
+                yield from self.walk(root, below / name)
 
 
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links
 
 
-def _list(folder: Path) -> tuple[list[str], list[str]]:
-    """The names of its photos and of its folders, with `2` before `10`."""
-    photos, folders = [], []
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if is_folder(entry):
-                if is_searched(entry.name):
-                    folders.append(entry.name)
-            elif is_photo_name(entry.name):
-                photos.append(entry.name)
-    return sorted(photos, key=natural_order), sorted(folders, key=natural_order)
-
-
 def natural_order(name: str) -> tuple[str, str]:
+    """`2` comes before `10`."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold()), name

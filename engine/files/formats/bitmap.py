@@ -9,7 +9,7 @@ import numpy as np
 import pyvips
 
 from engine.core.photo import Photo
-from engine.files.changes import Version
+from engine.files.changes import ChangeDetector
 from engine.files.formats.raster import Model, Raster, exif_encoding, to_photo
 from engine.files.formats.vips import to_array
 from engine.files.metadata.tags import Tags, number
@@ -19,10 +19,11 @@ class Bitmap:
     """Made from the header alone. An animation or a file of several pages is its first picture."""
 
     loader: str
+    is_unlimited = False  # by libvips's guards against files that take much memory
     bytes_per_pixel = 12
 
     def __init__(self, path: Path, tags: Tags) -> None:
-        self.path, self.tags, self._version = path, tags, Version(path)
+        self.path, self.tags, self._detector = path, tags, ChangeDetector(path)
         self.size = self.measure()
 
     def measure(self) -> tuple[int, int]:
@@ -32,13 +33,10 @@ class Bitmap:
         return header.width, header.height
 
     def decode(self, *, lens_correction: bool = True) -> Photo:
-        return self._photo(None)
+        return self.draft(None)
 
-    def draft(self, long_edge: int) -> Photo:
-        return self._photo(long_edge)
-
-    def _photo(self, long_edge: int | None) -> Photo:
-        with self._version.unchanged():
+    def draft(self, long_edge: int | None) -> Photo:
+        with self._detector.unchanged():
             return to_photo(self.raster(long_edge))
 
     def raster(self, long_edge: int | None) -> Raster:
@@ -47,9 +45,10 @@ class Bitmap:
         return self.describe(image, to_array(image))
 
     def load(self, fail_on: str = "error", **options: Any) -> pyvips.Image:
-        return getattr(pyvips.Image, self.loader)(
-            self.source(), access="sequential", fail_on=fail_on, **options
-        )
+        if self.is_unlimited:
+            options["unlimited"] = True
+        loader = getattr(pyvips.Image, self.loader)
+        return loader(self.source(), access="sequential", fail_on=fail_on, **options)
 
     def source(self) -> pyvips.Source:
         """It takes the name as it is, where a plain load reads `[1]` as options."""
@@ -71,6 +70,20 @@ class InMemory(Bitmap):
 
     def source(self) -> pyvips.Source:
         return pyvips.Source.new_from_memory(self._content)
+
+
+class Jpeg(InMemory):
+    loader = "jpegload_source"
+
+    def raster(self, long_edge: int | None) -> Raster:
+        factor = next((n for n in (8, 4, 2) if long_edge and n * long_edge <= max(self.size)), 1)
+        image = self.load(shrink=factor if factor <= min(self.size) else 1)
+        samples = to_array(image)
+        # Where the data stops early, libjpeg warns and fills in grey. It also warns of harmless quirks in
+        # many cameras' files, so warnings count only for a picture that ends in that grey.
+        if set(samples[-1, -1].tolist()) <= {127, 128}:
+            self.load(fail_on="warning").avg()
+        return self.describe(image, samples)
 
 
 class Webp(InMemory):

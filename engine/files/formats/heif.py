@@ -16,6 +16,7 @@ from engine.files.formats.vips import to_array, to_vips
 
 class Heif(Bitmap):
     loader = "heifload_source"
+    is_unlimited = True
 
     def measure(self) -> tuple[int, int]:
         with self.path.open("rb") as file:
@@ -29,7 +30,7 @@ class Heif(Bitmap):
         info = picture.info
         # pillow-heif reads every header and decodes only HEVC; libvips decodes only AV1.
         if self._is_avif:
-            image = self.load(unlimited=True)
+            image = self.load()
             samples = to_array(image)
             if (depth := field(image, "bits-per-sample", 8)) > 8:
                 samples = _full_range(samples, depth)

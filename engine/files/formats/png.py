@@ -4,9 +4,6 @@ import struct
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
-
-import pyvips
 
 from engine.core.spaces import SRGB, Space
 from engine.files.containers.reader import Reader
@@ -20,9 +17,7 @@ _COLOUR_CHUNKS = (b"cICP", b"sRGB", b"gAMA", b"cHRM")
 
 class Png(Bitmap):
     loader = "pngload_source"
-
-    def load(self, fail_on: str = "error", **options: Any) -> pyvips.Image:
-        return super().load(fail_on, unlimited=True)  # ImageMagick writes a text chunk for every EXIF tag
+    is_unlimited = True  # ImageMagick writes a text chunk for every EXIF tag
 
     def raster(self, long_edge: int | None) -> Raster:
         raster, stated = super().raster(long_edge), _colour_chunks(self.path)

@@ -7,7 +7,6 @@ from typing import Any
 
 import cv2
 import numpy as np
-import pyvips
 from PIL.TiffImagePlugin import TiffImageFile
 
 from engine.core.errors import DAMAGED, PhotoError
@@ -35,9 +34,7 @@ def open_tiff(path: Path, tags: Tags) -> Bitmap:
 
 class _Tiff(Bitmap):
     loader = "tiffload_source"
-
-    def load(self, fail_on: str = "error", **options: Any) -> pyvips.Image:
-        return super().load(fail_on, unlimited=True)  # Photoshop writes the whole picture as one strip
+    is_unlimited = True  # Photoshop writes the whole picture as one strip
 
     def raster(self, long_edge: int | None) -> Raster:
         image = self.load()

@@ -4,9 +4,7 @@ import logging
 
 import numpy as np
 import pyvips
-
-_TYPES = {"uchar": "u1", "char": "i1", "ushort": "u2", "short": "i2", "uint": "u4", "int": "i4"}
-_TYPES |= {"float": "f4", "double": "f8", "complex": "c8", "dpcomplex": "c16"}
+from pyvips.vimage import FORMAT_TO_TYPESTR
 
 pyvips.cache_set_max(0)  # the cache would keep whole photos alive, and their files open
 logging.getLogger("pyvips").setLevel(logging.CRITICAL)  # a bad file gets one line, which is ours
@@ -20,7 +18,7 @@ def to_vips(pixels: np.ndarray, interpretation: str | None = None) -> pyvips.Ima
 def to_array(image: pyvips.Image) -> np.ndarray:
     """Always (H, W, bands)."""
     # NumPy's memory comes in huge pages, which are far quicker to fill for the first time than libvips's.
-    array = np.empty((image.height, image.width, image.bands), _TYPES[image.format])
+    array = np.empty((image.height, image.width, image.bands), FORMAT_TO_TYPESTR[image.format])
     image.write(
         pyvips.Image.new_from_memory(array.data, image.width, image.height, image.bands, image.format)
     )

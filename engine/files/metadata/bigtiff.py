@@ -28,9 +28,7 @@ def as_classic_tiff(file: BinaryIO) -> tuple[bytes, dict[str, str]]:
         for tag in _POINTERS:
             exif.pop(tag, None)
         for tag, value in exif.items():
-            if (
-                isinstance(value, str) and not value.isascii()
-            ):  # Pillow reads text as Latin-1, and writes only ASCII
+            if isinstance(value, str) and not value.isascii():  # Pillow reads Latin-1, and writes only ASCII
                 exif[tag] = value.encode("latin-1")
         exif.bigtiff = False
         return exif.tobytes().removeprefix(b"Exif\0\0"), strips

@@ -21,8 +21,16 @@ EXIV2_LOCK = threading.Lock()  # its XMP toolkit has global state
 # Damaged files reach Python as any of these, from the C++ exceptions of exiv2 and its standard library.
 EXIV2_ERRORS = (exiv2.Exiv2Error, RuntimeError, ValueError, OverflowError, IndexError, MemoryError)
 
-_GROUPS = ("Exif.Image", "Exif.Photo.", "Exif.Iop.", "Exif.GPSInfo.", "Exif.SubImage")
+# The maker notes' tags that tell of a multiple exposure, and which of their numbers is then not zero.
+MULTIPLE_EXPOSURE_TAGS = {
+    "Exif.CanonMe.MultiExposure": 0,
+    "Exif.NikonMe.MultiExposureMode": 0,
+    "Exif.Pentax.ShotInfo": 10,
+    "Exif.PentaxDng.ShotInfo": 10,
+}
+_KEPT = ("Exif.Image", "Exif.Photo.", "Exif.Iop.", "Exif.GPSInfo.", "Exif.SubImage", *MULTIPLE_EXPOSURE_TAGS)
 _BLOBS = (".MakerNote", ".DNGPrivateData", ".XMLPacket", ".ImageResources")
+_MAKER_FACTS = {"lens": exiv2.lensName, "iso": exiv2.isoSpeed, "focal_length": exiv2.focalLength}
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LARGEST_VALUE = 1 << 18
 
@@ -37,9 +45,7 @@ class Tags:
     exif: dict[str, str] = field(default_factory=dict)
     iptc: dict[str, list[str]] = field(default_factory=dict)
     xmp: dict[str, XmpValue] = field(default_factory=dict)
-    maker: dict[str, str] = field(
-        default_factory=dict
-    )  # `lens`, `iso` and `focal_length`, from the maker note
+    maker: dict[str, str] = field(default_factory=dict)  # the maker note's `lens`, `iso` and `focal_length`
     older_xmp: tuple[dict[str, XmpValue], ...] = ()  # as it was before a sidecar replaced some of it
 
     @property
@@ -55,9 +61,13 @@ class Tags:
     def image_tag(self, name: str) -> str:
         return self.exif.get(f"Exif.Image.{name}") or self.xmp_text(f"Xmp.tiff.{name}")
 
+    def in_every_directory(self, name: str) -> dict[str, str]:
+        """The tag's values, by the prefix of the directory that has each, such as `Exif.SubImage1.`."""
+        return {key.removesuffix(name): text for key, text in self.exif.items() if key.endswith(f".{name}")}
+
     def blob(self, name: str) -> bytes:
         """A tag that is a list of bytes, from whichever directory has it."""
-        numbers = next((text for key, text in self.exif.items() if key.endswith(f".{name}")), "").split()
+        numbers = next(iter(self.in_every_directory(name).values()), "").split()
         return bytes(int(text) % 256 for text in numbers if text.isdecimal())
 
     def windows_text(self, name: str) -> str:
@@ -67,6 +77,10 @@ class Tags:
     def xmp_text(self, key: str) -> str:
         value = self.xmp.get(key, "")
         return value if isinstance(value, str) else next(iter(value), "")
+
+
+def all_texts(value: XmpValue) -> list[str]:
+    return [value] if isinstance(value, str) else list(value.values() if isinstance(value, dict) else value)
 
 
 def number(text: str) -> float | None:
@@ -102,7 +116,7 @@ def parse_tags(data: bytes | mmap.mmap) -> Tags:
         tags = Tags(maker=_maker_facts(image.exifData()) if image.exifData().count() else {})
         for datum in image.exifData():
             key = datum.key()
-            if key.startswith(_GROUPS) and not key.endswith(_BLOBS) and datum.size() <= _LARGEST_VALUE:
+            if key.startswith(_KEPT) and not key.endswith(_BLOBS) and datum.size() <= _LARGEST_VALUE:
                 with suppress(*EXIV2_ERRORS):
                     tags.exif.setdefault(key, _text(datum.toString()))
         for datum in image.iptcData():
@@ -122,18 +136,14 @@ def with_sidecar(tags: Tags, path: Path) -> Tags:
         if sidecar.xmp
         and sidecar.xmp_text("Xmp.photoshop.SidecarForExtension").lower() in ("", path.suffix[1:].lower())
     ]
-    return (
-        replace(tags, xmp=tags.xmp | sidecars[0], older_xmp=(tags.xmp, *sidecars[1:])) if sidecars else tags
-    )
+    if not sidecars:
+        return tags
+    return replace(tags, xmp=tags.xmp | sidecars[0], older_xmp=(tags.xmp, *sidecars[1:]))
 
 
 def _maker_facts(exif: Any) -> dict[str, str]:
     facts = {}
-    for name, find in (
-        ("lens", exiv2.lensName),
-        ("iso", exiv2.isoSpeed),
-        ("focal_length", exiv2.focalLength),
-    ):
+    for name, find in _MAKER_FACTS.items():
         with suppress(*EXIV2_ERRORS):
             if datum := find(exif):
                 facts[name] = _text(datum.print(exif))

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from engine.core.spaces import REC2020
-from engine.files.metadata.tags import Tags
+from engine.files.metadata.tags import MULTIPLE_EXPOSURE_TAGS, Tags, number
 from engine.files.raw.demosaic import Mosaic
-from engine.files.raw.multiple_exposure import may_be_multiple_exposure
 
 # Others, such as medium-format backs, have corrections and matrices that LibRaw applies as it develops.
 _MAKERS = (
@@ -39,7 +38,7 @@ def bayer_mosaic(raw: Any, path: Path, tags: Tags, clip: int, balance: list[floa
     is_dng, maker = bool(tags.image_tag("DNGVersion")), tags.image_tag("Make").lower()
     if not (is_dng or maker.startswith(_MAKERS)) or not _is_plain_grid(raw) or _has_large_black_pattern(tags):
         return None
-    if may_be_multiple_exposure(path, maker):
+    if _is_multiple_exposure(tags):
         return None
     colours, matrix = _colours(raw), _to_srgb(raw, is_dng)
     if colours is None or matrix is None:
@@ -84,8 +83,14 @@ def _is_plain_grid(raw: Any) -> bool:
 
 def _has_large_black_pattern(tags: Tags) -> bool:
     """rawpy gives a pattern of up to 2x2 as the channels' black levels, and hides a larger one."""
-    sides = (text.split() for key, text in tags.exif.items() if key.endswith(".BlackLevelRepeatDim"))
-    return any(set(pair) - {"1", "2"} for pair in sides)
+    patterns = tags.in_every_directory("BlackLevelRepeatDim").values()
+    return any(set(sides.split()) - {"1", "2"} for sides in patterns)
+
+
+def _is_multiple_exposure(tags: Tags) -> bool:
+    """Its camera merged it, and its counts are white-balanced already."""
+    signs = (tags.exif.get(key, "").split()[at : at + 1] for key, at in MULTIPLE_EXPOSURE_TAGS.items())
+    return any((number(sign[0]) or 0) % 16 for sign in signs if sign)  # Pentax has more in the high bits
 
 
 def _colours(raw: Any) -> np.ndarray | None:

@@ -14,7 +14,7 @@ from engine.core.errors import DAMAGED, PhotoError
 from engine.core.photo import Photo
 from engine.core.spaces import REC2020, STORED, scene_encoding
 from engine.core.turning import Frame, turned, turned_frame, upright, whole_frame
-from engine.files.changes import Version
+from engine.files.changes import ChangeDetector
 from engine.files.formats.raster import Raster, exif_encoding, to_photo
 from engine.files.formats.vips import to_array
 from engine.files.metadata.facts import facts_of
@@ -37,7 +37,7 @@ class Raw:
     bytes_per_pixel = 20
 
     def __init__(self, path: Path, tags: Tags) -> None:
-        self.path, self.tags, self._version = path, tags, Version(path)
+        self.path, self.tags, self._detector = path, tags, ChangeDetector(path)
         with self._open() as raw:
             self._sizes = raw.sizes
         self.size = self._sizes.width, self._sizes.height
@@ -48,7 +48,7 @@ class Raw:
     ) -> Photo:
         """`balance` is another frame's `camera_balance`, to be used in place of this one's."""
         white = stated_white(self.tags)
-        with self._version.unchanged(), self._open() as raw, ThreadPoolExecutor(1, "raw") as beside:
+        with self._detector.unchanged(), self._open() as raw, ThreadPoolExecutor(1, "raw") as beside:
             # Unpacking takes one core, so what needs no pixels is done meanwhile.
             previewing = None if white else beside.submit(self._preview, _METERING_EDGE)
             finding = beside.submit(lens_of, self.tags) if lens_correction else None

@@ -19,9 +19,7 @@ class Mosaic:
     counts: np.ndarray  # (H, W) uint16, at least 2x2, with any strides
     colours: np.ndarray  # (2, 2) of the first sites: 0 is red, 2 is blue, and 1 and 3 are the greens
     blacks: np.ndarray  # (4,) for each of those colours
-    gains: (
-        np.ndarray
-    )  # (4,) from counts above black to balanced light, in which the first to clip does so at 1
+    gains: np.ndarray  # (4,) from counts above black to balanced light, in which the first to clip is at 1
     ceiling: float  # the light that 65535 stands for in the result
     matrix: np.ndarray  # (3, 3) from the sensor's colours to the result's
 

@@ -38,10 +38,8 @@ class Lens:
         (height, width), (rows, columns) = pixels.shape[:2], frame
         if min(height, width) < SMALLEST_SIDE or max(height, width) > _LARGEST_SIDE:
             return np.ascontiguousarray(pixels[frame])
-        places, falloff = (
-            self._places(width, height, frame),
-            self._falloff(width, height) if vignetting else None,
-        )
+        places = self._places(width, height, frame)
+        falloff = self._falloff(width, height) if vignetting else None
         if places is None and falloff is None:
             return np.ascontiguousarray(pixels[frame])
         if places is None:
@@ -138,10 +136,9 @@ def _is_corrected(tags: Tags) -> bool:
     if any(tags.xmp_text(f"Xmp.aux.{name}") == "True" for name in _ALREADY_CORRECTED):
         return True
     linear = any(
-        key.endswith(".PhotometricInterpretation")
-        and value == _LINEAR_RAW
-        and tags.exif.get(key.replace("PhotometricInterpretation", "NewSubfileType"), "0") == "0"
-        and tags.exif.get(key.replace("PhotometricInterpretation", "SamplesPerPixel")) == "3"
-        for key, value in tags.exif.items()
+        value == _LINEAR_RAW
+        and tags.exif.get(f"{directory}NewSubfileType", "0") == "0"
+        and tags.exif.get(f"{directory}SamplesPerPixel") == "3"
+        for directory, value in tags.in_every_directory("PhotometricInterpretation").items()
     )
     return linear and bool(tags.image_tag("DNGVersion")) and "Adobe" not in tags.image_tag("Software")

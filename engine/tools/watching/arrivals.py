@@ -12,7 +12,7 @@ from engine.files.metadata.facts import capture_time
 from engine.files.metadata.tags import read_tags
 from engine.files.scan import Source, natural_order
 from engine.files.twins import are_halves, find_twins, is_spare_half
-from engine.tools.watching.lookout import Look, Lookout, Sighting, Stamp, stamp_of
+from engine.tools.watching.lookout import FolderChanges, FolderPoller, Sighting, Stamp, stamp_of
 from engine.tools.watching.readiness import Readiness, readiness_of
 
 # All in seconds.
@@ -62,12 +62,12 @@ class Arrivals:
     clock: Callable[[], float] = time.monotonic
 
     def __post_init__(self) -> None:
-        self._lookout = Lookout(self.roots, self.recursive)
+        self._poller = FolderPoller(self.roots, self.recursive)
         self._waiting: dict[Path, _Waiting] = {}
         self._given: dict[Path, Sighting] = {}
         self._namesakes: dict[tuple[Path, str], set[Path]] = defaultdict(set)
         self._is_first_poll = True
-        self._look, self._looked, self._pause = Look(), 0.0, POLL
+        self._look, self._looked, self._pause = FolderChanges(), 0.0, POLL
         self._due: deque[_Waiting] = deque()  # what the last listing left to do
 
     def poll(self, limit: int = BATCH) -> Poll:
@@ -94,10 +94,9 @@ class Arrivals:
             self._waiting[path] = _Waiting(seen, _rank(path, now, urgent=False), now, now + after)
 
     def _list(self) -> None:
-        began, self._look, now = self.clock(), self._lookout.look(), self.clock()
-        self._pause = min(
-            max(POLL, 4 * (now - began)), SLOWEST_POLL
-        )  # a slow share is left room for the copy
+        began, self._look, now = self.clock(), self._poller.look(), self.clock()
+        # A slow share is left room for the copy.
+        self._pause = min(max(POLL, 4 * (now - began)), SLOWEST_POLL)
         for seen in self._look.changed:
             self._notice(seen, now)
         self._is_first_poll, self._looked = False, now
@@ -150,7 +149,7 @@ class Arrivals:
         path = one.seen.path
         if (stamp := stamp_of(path)) is None:
             del self._waiting[path]
-            self._lookout.lose_sight_of(path)
+            self._poller.lose_sight_of(path)
             return
         sample = _sample_of(path) if stamp == one.seen.stamp else ""
         if stamp != one.seen.stamp or (one.sample and sample != one.sample):

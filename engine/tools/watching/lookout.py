@@ -2,14 +2,12 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.core.errors import reason
-from engine.files.kinds import is_photo_name
-from engine.files.scan import is_folder, is_searched
+from engine.files.scan import FolderWalker
 
 SWEEP = 250  # old files that one look asks about; each is a round trip on a share
 RECENT = 32  # the latest to change are asked about every time: some tethering tools write one name over
@@ -30,7 +28,7 @@ class Sighting(NamedTuple):
 
 
 @dataclass
-class Look:
+class FolderChanges:
     changed: list[Sighting] = field(default_factory=list)
     unreadable: dict[Path, str] = field(default_factory=dict)  # folders, and why
 
@@ -50,20 +48,21 @@ def stamp_of(path: Path) -> Stamp | None:
     return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
-class Lookout:
+class FolderPoller:
     def __init__(self, roots: Sequence[Path], recursive: bool) -> None:
         self._roots, self._recursive = roots, recursive
         self._folders: dict[Path, _Folder] = {}
         self._sweep: list[tuple[Path, str]] = []
         self._recent: deque[tuple[Path, str]] = deque(maxlen=RECENT)
 
-    def look(self) -> Look:
+    def look(self) -> FolderChanges:
         """The files of a folder that went away and came back are all new."""
-        look, before, self._folders = Look(), self._folders, {}
+        walker, before, self._folders = FolderWalker(self._recursive), self._folders, {}
+        look = FolderChanges(unreadable=walker.unreadable)
         asked: list[tuple[Path, str]] = []
-        listed: set[str] = set()
         for root in self._roots:
-            for path, subfolder, inodes in self._walk(root, Path(), listed, look):
+            for path, subfolder, entries in walker.walk(root):
+                inodes = {entry.name: _inode_of(entry) for entry in entries}
                 folder = self._folders[path] = before.get(path) or _Folder(subfolder)
                 for name, _ in inodes.items() ^ folder.inodes.items():
                     folder.stamps.pop(name, None)
@@ -91,24 +90,7 @@ class Lookout:
         del self._sweep[:SWEEP]
         return turn
 
-    def _walk(
-        self, folder: Path, subfolder: Path, listed: set[str], look: Look
-    ) -> Iterator[tuple[Path, Path, dict[str, int]]]:
-        if (real := os.path.realpath(folder)) in listed:  # also ends a loop of links
-            return
-        listed.add(real)
-        inodes, below = {}, []
-        try:
-            with os.scandir(folder) as entries:
-                for entry in entries:
-                    if is_folder(entry):
-                        below.append(entry.name)
-                    elif is_photo_name(entry.name):
-                        # A listing brings the inode along for nothing, and on Windows the time instead.
-                        inodes[entry.name] = entry.stat().st_mtime_ns if os.name == "nt" else entry.inode()
-        except OSError as error:
-            look.unreadable[folder] = reason(error)
-            return
-        yield folder, subfolder, inodes
-        for name in sorted(filter(is_searched, below)) if self._recursive else ():
-            yield from self._walk(folder / name, subfolder / name, listed, look)
+
+def _inode_of(entry: os.DirEntry[str]) -> int:
+    """A listing brings it along for nothing, and on Windows the time instead."""
+    return entry.stat(follow_symlinks=False).st_mtime_ns if os.name == "nt" else entry.inode()

@@ -18,9 +18,9 @@ from engine.files.scan import Source
 from engine.tools.watching.arrivals import BATCH, Arrival, Arrivals
 from engine.tools.watching.destination import Destination
 from engine.tools.watching.identity import Identity, content_of, identify
-from engine.tools.watching.ledger import Ledger
 from engine.tools.watching.lookout import stamp_of
-from engine.tools.watching.tally import Tally
+from engine.tools.watching.record import WatchRecord
+from engine.tools.watching.report import WatchReport
 
 FIRST_RETRY, LAST_RETRY = 5.0, 60.0  # seconds; each wait is twice the last
 _UNWRITABLE, _UNREADABLE = "the export cannot be written", "the file cannot be read"
@@ -40,7 +40,7 @@ class Export(Protocol):
 
 
 @dataclass(frozen=True)
-class _Order:
+class _PendingExport:
     arrival: Arrival
     halves: list[Identity]
     number: int
@@ -51,25 +51,25 @@ class Watch:
     def __init__(
         self,
         arrivals: Arrivals,
-        ledger: Ledger,
+        record: WatchRecord,
         folder: Path,
         options: ExportOptions,
         export: Export,
-        tally: Tally,
+        report: WatchReport,
         is_rejected: Callable[[Source], bool],
     ) -> None:
-        self._arrivals, self._ledger, self._options = arrivals, ledger, options
-        self._export, self._tally, self._is_rejected = export, tally, is_rejected
+        self._arrivals, self._record, self._options = arrivals, record, options
+        self._export, self._report, self._is_rejected = export, report, is_rejected
         self._destination = Destination(folder)
         self._tries: Counter[Path] = Counter()
         self._resumes = arrivals.clock()
         if options.if_exists != "overwrite":
-            ledger.adopt(self._destination.numbered_exports(options, arrivals.recursive, ledger.last_number))
+            record.adopt(self._destination.numbered_exports(options, arrivals.recursive, record.last_number))
 
     def step(self) -> float:
         """Looks once, and exports one batch. Returns the seconds to leave before the next step."""
         poll = self._arrivals.poll(BATCH if self._arrivals.clock() >= self._resumes else 0)
-        self._tally.note_folders(poll.unreadable)
+        self._report.note_folders(poll.unreadable)
         orders = [order for arrival in poll.arrivals if (order := self._admit(arrival))]
         for if_exists in sorted({order.if_exists for order in orders}):
             batch = {order.arrival.source.path: order for order in orders if order.if_exists == if_exists}
@@ -78,7 +78,7 @@ class Watch:
             self._export(jobs, self._destination.folder, options, progress=partial(self._conclude, batch))
         return poll.pause
 
-    def _admit(self, arrival: Arrival) -> _Order | None:
+    def _admit(self, arrival: Arrival) -> _PendingExport | None:
         try:
             return self._order_for(arrival)
         except OSError as error:
@@ -87,56 +87,56 @@ class Watch:
             self._fail(arrival, f"{_UNWRITABLE}: the watch cannot keep its record: {error}", "output")
         return None
 
-    def _order_for(self, arrival: Arrival) -> _Order | None:
-        ledger, source = self._ledger, arrival.source
+    def _order_for(self, arrival: Arrival) -> _PendingExport | None:
+        record, source = self._record, arrival.source
         halves = [identify(path, source.subfolder) for path in source.files]
         photo = halves[0]
         if _has_changed(arrival):  # its stamp must never vouch for other content
             self._retry(arrival)
-        elif self._is_own_export(photo) or ledger.has(photo):
-            ledger.record(halves, arrival.stamps)
-        elif any(map(ledger.has, halves[1:])) or ledger.has_twin_of(photo):
-            ledger.record(halves, arrival.stamps)
-            self._tally.note_late_twin(source)
+        elif self._is_own_export(photo) or record.has(photo):
+            record.add(halves, arrival.stamps)
+        elif any(map(record.has, halves[1:])) or record.has_twin_of(photo):
+            record.add(halves, arrival.stamps)
+            self._report.note_late_twin(source)
         elif self._is_rejected(source):
-            self._tally.rejected.add(source.path)
+            self._report.rejected.add(source.path)
         elif self._destination.is_unmounted:
             self._fail(arrival, f"{_UNWRITABLE}: its drive is no longer mounted", "output")
-        elif number := ledger.number_of_earlier_state(photo):
+        elif number := record.number_of_earlier_state(photo):
             # The same samples with other bytes between them: its export was made from a copy with a gap.
-            return _Order(arrival, halves, number, "overwrite")
+            return _PendingExport(arrival, halves, number, "overwrite")
         else:
             # `skip` is what finds an export that a killed watch wrote and did not record.
             if_exists = "overwrite" if self._options.if_exists == "overwrite" else "skip"
-            return _Order(arrival, halves, ledger.number_for(halves), if_exists)
+            return _PendingExport(arrival, halves, record.number_for(halves), if_exists)
         return None
 
     def _is_own_export(self, photo: Identity) -> bool:
         """Even one that has been moved in among the originals."""
         made_from = photo.made_from
-        return bool(made_from and (self._destination.holds(photo.path) or self._ledger.has_source(made_from)))
+        return bool(made_from and (self._destination.holds(photo.path) or self._record.has_source(made_from)))
 
-    def _conclude(self, batch: dict[Path, _Order], outcome: Outcome) -> None:
+    def _conclude(self, batch: dict[Path, _PendingExport], outcome: Outcome) -> None:
         order = batch[outcome.source.path]
         arrival = order.arrival
         try:
             if outcome.status == "cancelled":
-                self._tally.note(outcome)
+                self._report.note(outcome)
             elif not outcome.output:
                 if not arrival.whole and outcome.fault == "photo":
-                    self._ledger.give_back(order.halves[0])
+                    self._record.give_back(order.halves[0])
                 self._fail(arrival, outcome.message, outcome.fault)
             elif outcome.status == "exported" and _was_rewritten(order):
                 # It may hold the old pixels under the new file's mark, which would hide the new photo.
                 with suppress(OSError):
                     outcome.output.unlink()
-                self._ledger.give_back(order.halves[0])
+                self._record.give_back(order.halves[0])
                 self._retry(arrival)
             else:
                 flush_names(outcome.output.parent)
-                self._ledger.record(order.halves, arrival.stamps)
+                self._record.add(order.halves, arrival.stamps)
                 del self._tries[arrival.source.path]
-                self._tally.note(outcome)
+                self._report.note(outcome)
         except sqlite3.Error as error:
             self._fail(arrival, f"{_UNWRITABLE}: the watch cannot keep its record: {error}", "output")
 
@@ -150,7 +150,7 @@ class Watch:
             self._resumes = self._arrivals.clock() + FIRST_RETRY
         # A share that drops out during a read looks like damage, so a whole file gets a second try.
         is_hopeless = (tries > 1 and why == DAMAGED) if arrival.whole else fault == "photo"
-        self._tally.note_failure(arrival, why, until_changed=is_hopeless or why == DAMAGED)
+        self._report.note_failure(arrival, why, until_changed=is_hopeless or why == DAMAGED)
         if is_hopeless:
             del self._tries[arrival.source.path]
         else:
@@ -165,7 +165,7 @@ def _has_changed(arrival: Arrival) -> bool:
     return any(stamp_of(path) != stamp for path, stamp in arrival.stamps.items())
 
 
-def _was_rewritten(order: _Order) -> bool:
+def _was_rewritten(order: _PendingExport) -> bool:
     photo = order.halves[0]
     with suppress(OSError):  # a photo that was moved away has still been exported
         return _has_changed(order.arrival) and content_of(photo.path) != photo.content

@@ -4,7 +4,7 @@ import pytest
 
 from engine.adjust.edit import NEUTRAL
 from engine.develop.denoising import Noise
-from engine.files.formats.jpeg import Jpeg
+from engine.files.formats.bitmap import Jpeg
 from engine.files.metadata.facts import read_facts
 from engine.files.metadata.tags import read_tags
 from engine.files.read import read_photo

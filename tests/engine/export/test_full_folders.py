@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from engine.export import listing, names
-from engine.tools.watching.lookout import Lookout
+from engine.tools.watching.lookout import FolderPoller
 from tests.engine.tools.watching.conftest import own_data, rig  # noqa: F401 (fixtures)
 from tests.engine.tools.watching.rig import shoot
 from tests.support.exporting import PlainDeveloper, export
@@ -69,8 +69,8 @@ def test_a_name_that_is_taken_behind_the_listings_back_is_not_overwritten(tmp_pa
 def test_a_watch_does_not_start_afresh_for_each_batch(rig, work, monkeypatch, name, in_place):  # noqa: F811
     rig.out = crowd(rig.folder if in_place else rig.out)
     shoots(rig.folder)
-    looks, look = [], Lookout.look
-    monkeypatch.setattr(Lookout, "look", lambda self: looks.append(rig.now) or look(self))
+    looks, look = [], FolderPoller.look
+    monkeypatch.setattr(FolderPoller, "look", lambda self: looks.append(rig.now) or look(self))
     rig.start(name=name)
     rig.run(3)
     assert len(rig.written) == PHOTOS

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from engine.adjust.edit import NEUTRAL
-from engine.export.carry import carried_tags
 from engine.export.encode import encode
+from engine.export.metadata import carried_tags
 from engine.export.options import FORMATS, ExportOptions
 from engine.files.metadata.facts import read_facts
 from engine.files.metadata.tags import Tags, parse_tags, read_tags

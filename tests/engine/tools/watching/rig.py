@@ -10,8 +10,8 @@ from engine.export.batch import export_photos
 from engine.export.options import ExportOptions
 from engine.library.edits.opening import is_rejected
 from engine.tools.watching.arrivals import Arrivals
-from engine.tools.watching.ledger import open_ledger
-from engine.tools.watching.tally import Tally
+from engine.tools.watching.record import open_record
+from engine.tools.watching.report import WatchReport
 from engine.tools.watching.watch import Watch
 from tests.support.exporting import PlainDeveloper
 from tests.support.pictures import write_picture
@@ -37,14 +37,14 @@ class Rig:
     def start(self, recursive=False, prefer_jpeg=False, **options):
         """Or starts again, with nothing but what is on the disk."""
         self.stop()
-        self.ledger = self._held.enter_context(open_ledger(self.out))
-        self.tally = Tally(lambda *parts: self.said.append(": ".join(map(str, parts))))
+        self.record = self._held.enter_context(open_record(self.out))
+        self.report = WatchReport(lambda *parts: self.said.append(": ".join(map(str, parts))))
         arrivals = Arrivals(
-            [self.folder], recursive, prefer_jpeg, is_known=self.ledger.is_unchanged, clock=lambda: self.now
+            [self.folder], recursive, prefer_jpeg, is_known=self.record.is_unchanged, clock=lambda: self.now
         )
         export = partial(export_photos, edit_for=lambda _: NEUTRAL, developer=self.developer)
         self.watch = Watch(
-            arrivals, self.ledger, self.out, ExportOptions(**options), export, self.tally, is_rejected
+            arrivals, self.record, self.out, ExportOptions(**options), export, self.report, is_rejected
         )
 
     def stop(self):

@@ -113,7 +113,7 @@ def test_a_damaged_file_is_reported_once_and_tried_when_it_changes(rig):
     assert rig.complaints == ["a.jpg: the file is damaged or cut off; it will be tried again if it changes"]
     path.write_bytes(data)
     rig.run()
-    assert rig.written == ["0001.jpg"] and [one.status for one in rig.tally.outcomes] == ["exported"]
+    assert rig.written == ["0001.jpg"] and [one.status for one in rig.report.outcomes] == ["exported"]
 
 
 @pytest.mark.parametrize("prefer_jpeg", [False, True])
@@ -177,7 +177,7 @@ def test_the_sweep_finds_an_old_file_that_is_written_over_in_place(tmp_path, mon
     paths = [tmp_path / f"{number}.jpg" for number in range(100)]
     for path in paths:
         path.touch()
-    sentry = lookout.Lookout([tmp_path], recursive=False)
+    sentry = lookout.FolderPoller([tmp_path], recursive=False)
     sentry.look()
     for path in paths:
         path.write_bytes(b"new")

@@ -16,7 +16,7 @@ from engine.export.template import fill_template, sequence_pattern
 from engine.files.mark import mark_of, source_id
 from engine.files.metadata.facts import Facts
 from engine.files.metadata.tags import read_tags
-from engine.tools.watching.ledger import Ledger, LedgerError, ledger_path, open_ledger
+from engine.tools.watching.record import WatchRecord, WatchRecordError, open_record, record_path
 from tests.engine.tools.watching.rig import Rig, names, shoot
 from tests.support.exporting import contents, export
 from tests.support.pictures import add_tags
@@ -149,7 +149,7 @@ def test_a_card_goes_away_and_comes_back(rig):
     rig.run(9)
     shutil.copytree(away, rig.folder)  # other inodes and times, as after a remount
     rig.run()
-    assert rig.written == ["DCIM/a.jpg", "DCIM/b.jpg"] and len(rig.tally.rejected) == 1
+    assert rig.written == ["DCIM/a.jpg", "DCIM/b.jpg"] and len(rig.report.rejected) == 1
     assert [line.split(": ")[1] for line in rig.said[1:3]] == [
         "the folder cannot be read",
         "the folder is back",
@@ -172,12 +172,12 @@ def test_a_failure_of_the_output_is_said_once_and_tried_again(rig, monkeypatch, 
         elif fault == "unmounted":
             patch.setattr(os.path, "ismount", lambda _: False)
         else:
-            patch.setattr(Ledger, "record", no_room)
+            patch.setattr(WatchRecord, "add", no_room)
         rig.run(200, step=10)
     assert len(rig.said) == 1 and "cannot be written" in rig.said[0]
     assert names(rig.out) == ["0001.jpg"] * (fault == "record")
     rig.run(80, step=10)
-    assert names(rig.out) == ["0001.jpg"] and "failed" not in {one.status for one in rig.tally.outcomes}
+    assert names(rig.out) == ["0001.jpg"] and "failed" not in {one.status for one in rig.report.outcomes}
 
 
 def test_a_name_need_not_be_utf8(rig):
@@ -190,15 +190,15 @@ def test_a_name_need_not_be_utf8(rig):
 
 def test_a_record_that_is_in_use_newer_or_damaged_is_refused(rig):
     rig.start()
-    with pytest.raises(LedgerError, match="another watch"), open_ledger(rig.out):
+    with pytest.raises(WatchRecordError, match="another watch"), open_record(rig.out):
         pass
     rig.stop()
-    with closing(sqlite3.connect(ledger_path(rig.out))) as database:
+    with closing(sqlite3.connect(record_path(rig.out))) as database:
         database.execute("PRAGMA user_version = 2")
-    with pytest.raises(LedgerError, match="newer release"):
+    with pytest.raises(WatchRecordError, match="newer release"):
         rig.start()
-    ledger_path(rig.out).write_bytes(b"rubbish" * 99)
-    with pytest.raises(LedgerError, match="cannot be used"):
+    record_path(rig.out).write_bytes(b"rubbish" * 99)
+    with pytest.raises(WatchRecordError, match="cannot be used"):
         rig.start()
 
 

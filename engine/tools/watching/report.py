@@ -9,7 +9,7 @@ from engine.files.scan import Source
 from engine.tools.watching.arrivals import Arrival
 
 
-class Tally:
+class WatchReport:
     def __init__(self, say: Callable[..., object]) -> None:
         self.rejected: set[Path] = set()
         self._say = say

@@ -39,18 +39,18 @@ COMMIT;
 """
 
 
-class LedgerError(Exception):
+class WatchRecordError(Exception):
     """A watch cannot start. The message is one line."""
 
 
-def ledger_path(output: Path) -> Path:
+def record_path(output: Path) -> Path:
     name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(output)))).hexdigest()[:16]
     return data_folder() / "watches" / f"{name}.sqlite"
 
 
 @contextmanager
-def open_ledger(output: Path) -> Iterator["Ledger"]:
-    path = ledger_path(output)
+def open_record(output: Path) -> Iterator["WatchRecord"]:
+    path = record_path(output)
     with ExitStack() as held:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -58,19 +58,21 @@ def open_ledger(output: Path) -> Iterator["Ledger"]:
             database = held.enter_context(closing(sqlite3.connect(path)))
             (version,) = database.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
-                raise LedgerError(f"the watch's record, {path}, is from a newer release of Flowlight")
+                raise WatchRecordError(f"the watch's record, {path}, is from a newer release of Flowlight")
             if version == 0:
                 database.executescript(_TABLES)
-            ledger = Ledger(database)
+            record = WatchRecord(database)
         except Timeout:
-            raise LedgerError(f"another watch is exporting to {output}; give it all the folders") from None
+            raise WatchRecordError(
+                f"another watch is exporting to {output}; give it all the folders"
+            ) from None
         except (OSError, sqlite3.Error) as error:
             why = reason(error) if isinstance(error, OSError) else error
-            raise LedgerError(f"the watch's record, {path}, cannot be used: {why}") from error
-        yield ledger
+            raise WatchRecordError(f"the watch's record, {path}, cannot be used: {why}") from error
+        yield record
 
 
-class Ledger:
+class WatchRecord:
     """Its methods raise `sqlite3.Error`, and what they write is on the disk when they return."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
@@ -136,7 +138,7 @@ class Ledger:
             database.executemany("INSERT OR IGNORE INTO adopted VALUES (?)", zip(sources))
             database.executemany("INSERT OR IGNORE INTO numbers (number) VALUES (?)", zip(sources.values()))
 
-    def record(self, photos: Sequence[Identity], stamps: Mapping[Path, Stamp]) -> None:
+    def add(self, photos: Sequence[Identity], stamps: Mapping[Path, Stamp]) -> None:
         rows = [
             (
                 *(photo.content, bytes(photo.place), bytes(photo.path), photo.source, _shot(photo)),
