@@ -6,12 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from engine.core.disk import open_file
 from engine.files.identity.fingerprint import fingerprint_of
+from engine.files.identity.picture import picture_id
 from engine.files.metadata.tags import Tags
 
 _SOURCE = "Xmp.flowlight.Source"
 _LOOK = "Xmp.flowlight.Look"
 _FUSED = "Xmp.flowlight.Fused"
+# A JPEG's fingerprint has no tags in it already. A TIFF's largest picture need not be the one that is
+# exported, and other RAWs do not all say where their sensor data lies.
+_KNOWN_BY_PICTURE = {".avif", ".dng", ".heic", ".heif", ".hif", ".png", ".webp"}
 
 
 @dataclass(frozen=True)
@@ -29,8 +34,21 @@ def mark_of(tags: Tags) -> Mark | None:
     return Mark(source, tags.xmp_text(_LOOK) == "True", tags.xmp_text(_FUSED) == "True") if source else None
 
 
+def is_known_by_picture(path: Path) -> bool:
+    return path.suffix.lower() in _KNOWN_BY_PICTURE
+
+
 def source_id(path: Path) -> str:
-    """Of the name and the content: it outlives a move, and two copies with two names are two photos."""
+    """Of the name and the picture: it outlives a move, and two copies with two names are two photos."""
+    with open_file(path) as file:
+        picture = is_known_by_picture(path) and picture_id(file)
+    if not picture:
+        return whole_file_id(path)
+    return hashlib.sha256(os.fsencode(path.name) + picture.encode()).hexdigest()[:32]
+
+
+def whole_file_id(path: Path) -> str:
+    """Of the name and the content. Exports by 0.3 are marked with it, whatever their source's kind."""
     digest = hashlib.sha256(os.fsencode(path.name) + fingerprint_of(path).encode())
     if path.suffix.lower() in (".tif", ".tiff"):  # uncompressed, two versions can differ only between samples
         with path.open("rb") as file:

@@ -11,7 +11,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Annotated
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from engine.core.errors import reason
@@ -37,6 +39,13 @@ CREATE TABLE adopted (source TEXT PRIMARY KEY);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+_CameraTime = Annotated[datetime, msgspec.Meta(tz=False)]
+_ROWS = {
+    "stamps": list[tuple[bytes, str]],
+    "photos": list[tuple[str, bytes, bytes, str, bytes, _CameraTime | None]],
+    "numbers": list[tuple[int, str | None, bytes | None]],
+    "adopted": list[tuple[str]],
+}
 
 
 class WatchRecordError(Exception):
@@ -61,11 +70,19 @@ def open_record(output: Path) -> Iterator["WatchRecord"]:
                 raise WatchRecordError(f"the watch's record, {path}, is from a newer release of Flowlight")
             if version == 0:
                 database.executescript(_TABLES)
+            for table, rows in _ROWS.items():  # SQLite lets any column hold any type
+                msgspec.convert(
+                    database.execute(f"SELECT * FROM {table}").fetchall(), rows, builtin_types=[bytes]
+                )
             record = WatchRecord(database)
         except Timeout:
             raise WatchRecordError(
                 f"another watch is exporting to {output}; give it all the folders"
             ) from None
+        except msgspec.ValidationError as error:
+            raise WatchRecordError(
+                f"the watch's record, {path}, is damaged in its {table}: {error}"
+            ) from error
         except (OSError, sqlite3.Error) as error:
             why = reason(error) if isinstance(error, OSError) else error
             raise WatchRecordError(f"the watch's record, {path}, cannot be used: {why}") from error
@@ -111,9 +128,9 @@ class WatchRecord:
     def last_number(self) -> int:
         return self._ask("SELECT max(number) FROM numbers")[0][0] or 0
 
-    def number_for(self, halves: Sequence[Identity]) -> int:
+    def number_for(self, identities: Sequence[Identity]) -> int:
         """Given before the export, so that one which was written and not recorded is found by its name."""
-        keys = [(half.content, bytes(half.place)) for half in halves]
+        keys = [(photo.content, bytes(photo.place)) for photo in identities]
         for key in keys:
             if rows := self._ask("SELECT number FROM numbers WHERE content = ? AND place = ?", *key):
                 return rows[0][0]
@@ -159,7 +176,7 @@ class WatchRecord:
 
 def _still_holds(path: Path, content: str) -> bool:
     with suppress(OSError):
-        return path.is_file() and content_of(path) == content
+        return path.is_file() and any(content_of(path, whole=whole) == content for whole in (False, True))
     return False
 
 

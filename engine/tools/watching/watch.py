@@ -17,7 +17,7 @@ from engine.export.publish import flush_names
 from engine.files.scan import Source
 from engine.tools.watching.arrivals import BATCH, Arrival, Arrivals
 from engine.tools.watching.destination import Destination
-from engine.tools.watching.identity import Identity, content_of, identify
+from engine.tools.watching.identity import Identity, content_of, identities_of
 from engine.tools.watching.lookout import stamp_of
 from engine.tools.watching.record import WatchRecord
 from engine.tools.watching.report import WatchReport
@@ -42,7 +42,7 @@ class Export(Protocol):
 @dataclass(frozen=True)
 class _PendingExport:
     arrival: Arrival
-    halves: list[Identity]
+    identities: list[Identity]
     number: int
     if_exists: str
 
@@ -70,9 +70,9 @@ class Watch:
         """Looks once, and exports one batch. Returns the seconds to leave before the next step."""
         poll = self._arrivals.poll(BATCH if self._arrivals.clock() >= self._resumes else 0)
         self._report.note_folders(poll.unreadable)
-        orders = [order for arrival in poll.arrivals if (order := self._admit(arrival))]
-        for if_exists in sorted({order.if_exists for order in orders}):
-            batch = {order.arrival.source.path: order for order in orders if order.if_exists == if_exists}
+        admitted = [pending for arrival in poll.arrivals if (pending := self._admit(arrival))]
+        for if_exists in sorted({pending.if_exists for pending in admitted}):
+            batch = {one.arrival.source.path: one for one in admitted if one.if_exists == if_exists}
             jobs = [photo_job(replace(one.arrival.source, sequence=one.number)) for one in batch.values()]
             options = replace(self._options, if_exists=if_exists)
             self._export(jobs, self._destination.folder, options, progress=partial(self._conclude, batch))
@@ -80,35 +80,36 @@ class Watch:
 
     def _admit(self, arrival: Arrival) -> _PendingExport | None:
         try:
-            return self._order_for(arrival)
+            return self._decide(arrival)
         except OSError as error:
             self._fail(arrival, f"{_UNREADABLE}: {reason(error)}", "passing")
         except sqlite3.Error as error:
             self._fail(arrival, f"{_UNWRITABLE}: the watch cannot keep its record: {error}", "output")
         return None
 
-    def _order_for(self, arrival: Arrival) -> _PendingExport | None:
+    def _decide(self, arrival: Arrival) -> _PendingExport | None:
         record, source = self._record, arrival.source
-        halves = [identify(path, source.subfolder) for path in source.files]
-        photo = halves[0]
+        own = identities_of(source.path, source.subfolder)
+        twin = identities_of(source.twin, source.subfolder) if source.twin else []
+        photo, identities = own[0], own + twin
         if _has_changed(arrival):  # its stamp must never vouch for other content
             self._retry(arrival)
-        elif self._is_own_export(photo) or record.has(photo):
-            record.add(halves, arrival.stamps)
-        elif any(map(record.has, halves[1:])) or record.has_twin_of(photo):
-            record.add(halves, arrival.stamps)
+        elif self._is_own_export(photo) or any(map(record.has, own)):
+            record.add(identities, arrival.stamps)
+        elif any(map(record.has, twin)) or record.has_twin_of(photo):
+            record.add(identities, arrival.stamps)
             self._report.note_late_twin(source)
         elif self._is_rejected(source):
             self._report.rejected.add(source.path)
         elif self._destination.is_unmounted:
             self._fail(arrival, f"{_UNWRITABLE}: its drive is no longer mounted", "output")
-        elif number := record.number_of_earlier_state(photo):
+        elif number := next(filter(None, map(record.number_of_earlier_state, own)), None):
             # The same samples with other bytes between them: its export was made from a copy with a gap.
-            return _PendingExport(arrival, halves, number, "overwrite")
+            return _PendingExport(arrival, identities, number, "overwrite")
         else:
             # `skip` is what finds an export that a killed watch wrote and did not record.
             if_exists = "overwrite" if self._options.if_exists == "overwrite" else "skip"
-            return _PendingExport(arrival, halves, record.number_for(halves), if_exists)
+            return _PendingExport(arrival, identities, record.number_for(identities), if_exists)
         return None
 
     def _is_own_export(self, photo: Identity) -> bool:
@@ -117,24 +118,24 @@ class Watch:
         return bool(made_from and (self._destination.holds(photo.path) or self._record.has_source(made_from)))
 
     def _conclude(self, batch: dict[Path, _PendingExport], outcome: Outcome) -> None:
-        order = batch[outcome.source.path]
-        arrival = order.arrival
+        pending = batch[outcome.source.path]
+        arrival = pending.arrival
         try:
             if outcome.status == "cancelled":
                 self._report.note(outcome)
             elif not outcome.output:
                 if not arrival.whole and outcome.fault == "photo":
-                    self._record.give_back(order.halves[0])
+                    self._record.give_back(pending.identities[0])
                 self._fail(arrival, outcome.message, outcome.fault)
-            elif outcome.status == "exported" and _was_rewritten(order):
+            elif outcome.status == "exported" and _was_rewritten(pending):
                 # It may hold the old pixels under the new file's mark, which would hide the new photo.
                 with suppress(OSError):
                     outcome.output.unlink()
-                self._record.give_back(order.halves[0])
+                self._record.give_back(pending.identities[0])
                 self._retry(arrival)
             else:
                 flush_names(outcome.output.parent)
-                self._record.add(order.halves, arrival.stamps)
+                self._record.add(pending.identities, arrival.stamps)
                 del self._tries[arrival.source.path]
                 self._report.note(outcome)
         except sqlite3.Error as error:
@@ -165,8 +166,8 @@ def _has_changed(arrival: Arrival) -> bool:
     return any(stamp_of(path) != stamp for path, stamp in arrival.stamps.items())
 
 
-def _was_rewritten(order: _PendingExport) -> bool:
-    photo = order.halves[0]
+def _was_rewritten(pending: _PendingExport) -> bool:
+    photo = pending.identities[0]
     with suppress(OSError):  # a photo that was moved away has still been exported
-        return _has_changed(order.arrival) and content_of(photo.path) != photo.content
+        return _has_changed(pending.arrival) and content_of(photo.path) != photo.content
     return False

@@ -1,9 +1,11 @@
 """Options, templates and planned names."""
 
 import os
+from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -46,6 +48,28 @@ seeded = settings(derandomize=True, deadline=None)
 def test_bad_options_are_refused_with_the_reason(options, words):
     with pytest.raises(ValueError, match=words):
         ExportOptions(**options)
+
+
+def test_a_stored_preset_is_converted_whole():
+    stored = {"format": "TIF", "bits": 16, "quality": 80, "long_edge": 900, "profile": "adobe"}
+    stored |= {"name": "{seq}", "if_exists": "skip", "keep_location": True, "lens_correction": False}
+    assert asdict(msgspec.convert(stored, ExportOptions)) == stored | {"format": "tiff"}
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        {"quality": 80.0},
+        {"long_edge": True},
+        {"keep_location": "no"},
+        {"name": 7},
+        {"format": None},
+        {"bits": 16},
+    ],
+)
+def test_a_stored_preset_with_a_wrong_type_or_value_is_refused(stored):
+    with pytest.raises(msgspec.ValidationError):
+        msgspec.convert(stored, ExportOptions)
 
 
 def test_names_are_understood_as_people_write_them():

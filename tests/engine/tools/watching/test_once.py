@@ -19,7 +19,7 @@ from engine.files.metadata.tags import read_tags
 from engine.tools.watching.record import WatchRecord, WatchRecordError, open_record, record_path
 from tests.engine.tools.watching.rig import Rig, names, shoot
 from tests.support.exporting import contents, export
-from tests.support.pictures import add_tags
+from tests.support.pictures import CAMERA_TAGS, add_tags
 
 
 class Killed(BaseException):
@@ -199,6 +199,32 @@ def test_a_record_that_is_in_use_newer_or_damaged_is_refused(rig):
         rig.start()
     record_path(rig.out).write_bytes(b"rubbish" * 99)
     with pytest.raises(WatchRecordError, match="cannot be used"):
+        rig.start()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE photos SET taken = 'yesterday'",
+        "UPDATE photos SET taken = '2021-03-04T05:06:07Z'",
+        "UPDATE photos SET path = 7",
+        "UPDATE photos SET place = 'text'",
+        "UPDATE stamps SET stamp = NULL",
+        "UPDATE numbers SET content = x'00'",
+        "INSERT INTO adopted VALUES (NULL)",
+        "ALTER TABLE photos DROP COLUMN taken",
+        "DROP TABLE numbers",
+    ],
+)
+def test_a_damaged_row_or_table_is_refused_by_the_records_name(rig, damage):
+    shoot(rig.folder / "a.jpg", tags=CAMERA_TAGS)
+    rig.start()
+    rig.run(20, step=5)
+    rig.start()
+    rig.stop()
+    with closing(sqlite3.connect(record_path(rig.out))) as database, database:
+        database.execute(damage)
+    with pytest.raises(WatchRecordError, match=r"\.sqlite, (is damaged|cannot be used)"):
         rig.start()
 
 
