@@ -149,7 +149,7 @@ def test_a_raw_that_comes_long_after_its_jpeg_is_left_out_but_not_another_shot_o
     write_dng(rig.folder / "a.dng")
     rig.run()
     assert rig.written == ["a.jpg"] and "other half" in rig.complaints[0]
-    write_dng(rig.folder / "a.dng", grey(0.1), taken="2022:01:01 00:00:00")
+    write_dng(rig.folder / "a.dng", grey(0.2), taken="2022:01:01 00:00:00")
     rig.run()
     assert rig.written == ["a.jpg", "a (2).jpg"]
 
