@@ -98,7 +98,7 @@ def edit_for(args: argparse.Namespace, source: "Source") -> Edit:
 
 def conclude(outcomes: Sequence["Outcome"], found: Found, noun: str = "photo") -> int:
     """Says what was done, and returns the exit status."""
-    from engine.export.summary import summarise
+    from engine.export.batch import summarise
 
     say(summarise(outcomes, rejected=found.rejected, passed_over=found.passed_over, noun=noun))
     statuses = {outcome.status for outcome in outcomes}

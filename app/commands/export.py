@@ -47,28 +47,23 @@ def _watch(args: argparse.Namespace, options: ExportOptions) -> int:
         raise UsageError(f"--watch takes folders, and {printable(path)} is a file")
 
     from engine.develop.developer import Developer
-    from engine.export.batch import export_photos
     from engine.tools.watching.arrivals import Arrivals
     from engine.tools.watching.record import WatchRecordError, open_record, record_path
     from engine.tools.watching.report import WatchReport
     from engine.tools.watching.watch import Watch
 
     folders, report = [path.absolute() for path in args.paths], WatchReport(say)
+    edits, rejects = partial(edit_for, args), partial(is_left_out, args)
     try:
         with open_record(args.output) as record, quiet_decoders():
             developer = Developer(args.device)
-            with cancel_on_signal() as cancel:
-                export = partial(
-                    export_photos, edit_for=partial(edit_for, args), developer=developer, cancel=cancel
-                )
-                arrivals = Arrivals(folders, args.recursive, args.prefer_jpeg, is_known=record.is_unchanged)
-                watch = Watch(
-                    arrivals, record, args.output, options, export, report, partial(is_left_out, args)
-                )
+            arrivals = Arrivals(folders, args.recursive, args.prefer_jpeg, is_known=record.is_unchanged)
+            with cancel_on_signal() as stop:
+                watch = Watch(arrivals, record, report, args.output, options, edits, rejects, developer, stop)
                 say(f"The record of what is exported is {record_path(args.output)}")
                 say(f"Watching {', '.join(map(str, args.paths))}. Ctrl+C stops.")
-                while not cancel.is_set():
-                    _rest(watch.step(), cancel)
+                while not stop.is_set():
+                    _rest(watch.step(), stop)
     except WatchRecordError as error:
         raise UsageError(printable(error)) from error
     return conclude(report.outcomes, Found([], rejected=len(report.rejected)))

@@ -1,9 +1,11 @@
 """Options that several commands share."""
 
 import argparse
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+import msgspec
 
 from engine.adjust.adjustment import Adjustment
 from engine.adjust.edit import ADJUSTMENTS, Edit, Lut
@@ -131,8 +133,6 @@ def output_options(args: argparse.Namespace) -> ExportOptions:
     """Also refuses a bad edit option, before any work."""
     apply_edit_options(args, Edit())
     try:
-        return ExportOptions(
-            **{f.name: getattr(args, f.name) for f in fields(ExportOptions) if f.name in args}
-        )
-    except ValueError as error:
+        return msgspec.convert(vars(args), ExportOptions)
+    except msgspec.ValidationError as error:
         raise UsageError(error) from error

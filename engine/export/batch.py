@@ -1,8 +1,9 @@
-"""Export many photos, several at a time."""
+"""Exporting many photos, several at a time, and saying what came of it."""
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from engine.core.errors import LutError, PhotoError, reason
 from engine.develop.developer import Developer
 from engine.export.budget import MemoryBudget, memory_for, worker_count
 from engine.export.encode import encode
-from engine.export.job import Job, JobContext, PreparedJob
+from engine.export.job import Job, JobContext, Output, PreparedJob
 from engine.export.metadata import dots_per_inch, tags_for
 from engine.export.names import NamePlan
 from engine.export.options import FORMATS, ExportOptions
@@ -53,15 +54,18 @@ def export_photos(
     `progress` is called on the caller's thread as each ends, and `edit_for` on the workers'.
     """
     workers, places = worker_count(), count()
-    batch = _Batch(jobs, folder, options, cancel)
-    context = partial(
-        JobContext, options, edit_for, developer, batch.checkpoint, MemoryBudget(memory_for(workers))
-    )
+    outputs = [output for job in jobs for output in job.outputs]
+    batch = _Batch(outputs, folder, options, cancel)
+    budget = MemoryBudget(memory_for(workers))
+
+    def run(job: Job, indexes: list[int]) -> list[Outcome]:
+        with ExitStack() as held:
+            context = JobContext(options, edit_for, developer, batch.checkpoint, budget, held)
+            return list(batch.run(job, indexes, context))
+
     with ThreadPoolExecutor(workers, "export") as pool:
         try:
-            futures = [
-                pool.submit(batch.run, job, [next(places) for _ in job.outputs], context) for job in jobs
-            ]
+            futures = [pool.submit(run, job, [next(places) for _ in job.outputs]) for job in jobs]
             for future in as_completed(futures):
                 for outcome in future.result():
                     progress(outcome)
@@ -74,42 +78,37 @@ class _CancelledError(Exception):
     pass
 
 
+@dataclass
 class _Batch:
-    def __init__(
-        self, jobs: Sequence[Job], folder: Path, options: ExportOptions, cancel: threading.Event | None
-    ) -> None:
-        self.outputs = [output for job in jobs for output in job.outputs]
-        self.folder, self.options, self.cancel = folder, options, cancel
+    outputs: Sequence[Output]
+    folder: Path
+    options: ExportOptions
+    cancel: threading.Event | None
+
+    def __post_init__(self) -> None:
         self.abandoned = threading.Event()
-        self.plan = NamePlan(self.outputs, folder, options)
+        self.plan = NamePlan(self.outputs, self.folder, self.options)
         self.unwritable: dict[Path, OSError] = {}  # a full disk fails the rest at once, without the work
         for parent, listing in self.plan.listings.items():
             remove_leftovers(parent, listing)
 
-    def run(
-        self, job: Job, places: list[int], make_context: Callable[[ExitStack], JobContext]
-    ) -> list[Outcome]:
-        outcomes: list[Outcome] = []
+    def run(self, job: Job, indexes: list[int], context: JobContext) -> Iterator[Outcome]:
         prepared = None
-        with ExitStack() as held:
-            context = make_context(held)
-            for done, index in enumerate(places, 1):
-                source = self.outputs[index].source
-                try:
-                    if self._is_wanted(index):
-                        prepared = prepared or job.prepare(context)
-                        outcomes.append(self._write(index, prepared, context))
-                    else:
-                        outcomes.append(Outcome(source, "skipped", self.plan.paths[index]))
-                except _CancelledError:
-                    outcomes.append(Outcome(source, "cancelled"))
-                except Exception as error:  # one photo never stops the rest
-                    outcomes.append(
-                        Outcome(source, "failed", message=_explain(error), fault=_fault_of(error))
-                    )
-                    if prepared is None:  # the job's other files would only say the same
-                        return outcomes + [Outcome(source, "failed")] * (len(places) - done)
-        return outcomes
+        for done, index in enumerate(indexes, 1):
+            source = self.outputs[index].source
+            try:
+                if self._is_wanted(index):
+                    prepared = prepared or job.prepare(context)
+                    yield self._write(index, prepared, context)
+                else:
+                    yield Outcome(source, "skipped", self.plan.paths[index])
+            except _CancelledError:
+                yield Outcome(source, "cancelled")
+            except Exception as error:  # one photo never stops the rest
+                yield Outcome(source, "failed", message=_explain(error), fault=_fault_of(error))
+                if prepared is None:  # the job's other files would only say the same
+                    yield from [Outcome(source, "failed")] * (len(indexes) - done)
+                    return
 
     def checkpoint(self) -> None:
         if self.abandoned.is_set() or (self.cancel and self.cancel.is_set()):
@@ -145,9 +144,8 @@ class _Batch:
                 self.unwritable[parent] = OSError(error.errno, error.strerror)
                 raise
             is_own, listing = partial(self.plan.may_reuse, index), self.plan.listings[parent]
-            path, written = publish(
-                temporary, self.plan.choices(index), is_own, options.if_exists == "overwrite", listing
-            )
+            overwrite = options.if_exists == "overwrite"
+            path, written = publish(temporary, self.plan.choices(index), is_own, overwrite, listing)
         listing.settle()
         notes = list(context.substitutions)
         if dropped:
@@ -173,3 +171,29 @@ def _explain(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "there is not enough memory to export it"
     return f"unexpected {type(error).__name__}: {' '.join(str(error).split())[:200]}"
+
+
+def summarise(
+    outcomes: Sequence[Outcome],
+    *,
+    rejected: int = 0,
+    passed_over: int = 0,
+    verb: str = "Exported",
+    noun: str = "photo",
+) -> str:
+    """Such as `Exported 3 of 4 photos; 1 failed; left out 2 rejected photos.`"""
+    counts = Counter(outcome.status for outcome in outcomes)
+    pairs = {o.source: o.substituted for o in outcomes if o.source.twin and o.status == "exported"}
+    substituted = sum(pairs.values())
+    parts = (
+        (counts["skipped"], "skipped {} already exported"),
+        (counts["failed"], "{} failed"),
+        (counts["cancelled"], "{} cancelled"),
+        (len(pairs) - substituted, "left out the other half of {} RAW+JPEG pair{s}"),
+        (substituted, "used the other half of {} RAW+JPEG pair{s} instead"),
+        (rejected, "left out {} rejected photo{s}"),
+        (passed_over, "passed over {} earlier export{s}"),
+    )
+    said = [f"{verb} {counts['exported']} of {len(outcomes)} {noun}{'s' * (len(outcomes) != 1)}"]
+    said += [words.format(count, s="s" * (count != 1)) for count, words in parts if count]
+    return "; ".join(said) + "."

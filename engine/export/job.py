@@ -14,11 +14,38 @@ from engine.develop.developer import Developer
 from engine.export.budget import MemoryBudget
 from engine.export.encode import output_space
 from engine.export.options import ExportOptions
-from engine.export.output import Output
-from engine.files.read import from_either_half, open_photo, reading
+from engine.files.read import from_either_half, open_photo
 from engine.files.scan import Source
+from engine.fusion.stops import BracketOptions
 
 Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Output:
+    """One file that a batch is to write."""
+
+    source: Source  # which it is named after
+    others: tuple[Source, ...] = ()  # the rest of a real bracket
+    stops: float | None = None  # of a synthetic frame
+    fused: bool = False
+    file_name: str = ""  # in place of what the template gives
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return (self.source, *self.others)
+
+    @property
+    def ending(self) -> str:
+        """What follows the template's name."""
+        return "_fused" if self.fused else "" if self.stops is None else f"_{self.stops:+z.1f}EV"
+
+
+def outputs_of(source: Source, bracket: BracketOptions | None) -> list[Output]:
+    if bracket is None:
+        return [Output(source)]
+    frames = [Output(source, stops=stop) for stop in bracket.written_stops]
+    return frames + [Output(source, fused=True)] * bracket.fused
 
 
 @dataclass
@@ -47,22 +74,18 @@ class JobContext:
 
     def read(self, source: Source, more_bytes_per_pixel: int = 0) -> Photo:
         def decode(path: Path) -> Photo:
-            with reading():
-                decoder = open_photo(path)
-                output = more_bytes_per_pixel + (12 if self.options.bits == 16 else 0)
-                self.reserve(decoder.size[0] * decoder.size[1] * (decoder.bytes_per_pixel + output))
-                return decoder.decode(lens_correction=self.options.lens_correction)
+            decoder = open_photo(path)
+            output = more_bytes_per_pixel + (12 if self.options.bits == 16 else 0)
+            self.reserve(decoder.size[0] * decoder.size[1] * (decoder.bytes_per_pixel + output))
+            return decoder.decode(lens_correction=self.options.lens_correction)
 
         photo = self.from_either(source, decode)
         self.checkpoint()
         return photo
 
     def develop(self, photo: Photo, edit: Edit) -> np.ndarray:
-        options = self.options
-        space = output_space(options.profile)
-        return self.developer.develop(
-            photo, edit, long_edge=options.long_edge, space=space, bits=options.bits
-        )
+        space, long_edge = output_space(self.options.profile), self.options.long_edge
+        return self.developer.develop(photo, edit, long_edge=long_edge, space=space, bits=self.options.bits)
 
 
 class PreparedJob(NamedTuple):

@@ -73,14 +73,6 @@ class Listing:
             elif ")." in key:
                 self._unread[_NUMBER.sub("", key)].add(name)
 
-    def _discard(self, name: str) -> None:
-        with self._lock:
-            self._names.discard(name)
-            self._temporary.discard(name)
-            key = clash_key(name)
-            if others := tuple(other for other in self._spellings.pop(key, ()) if other != name):
-                self._spellings[key] = others
-
     def is_taken(self, name: str) -> bool:
         """In any spelling, by a file that is still there."""
         return any(os.path.lexists(self._folder / spelling) for spelling in self.spellings(name))
@@ -107,6 +99,13 @@ class Listing:
             self._discard(name)
         for name in names - self._names:
             self.add(name)
+
+    def _discard(self, name: str) -> None:
+        self._names.discard(name)
+        self._temporary.discard(name)
+        key = clash_key(name)
+        if others := tuple(other for other in self._spellings.pop(key, ()) if other != name):
+            self._spellings[key] = others
 
     def _look(self) -> tuple[int, ...]:
         try:

@@ -9,8 +9,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from engine.adjust.edit import GEOMETRY_FIELDS, NEUTRAL, Edit
+from engine.export.job import Output
 from engine.export.keywords import public_keywords
-from engine.export.output import Output
 from engine.files.mark import Mark, mark_of
 from engine.files.metadata.facts import Facts, facts_of
 from engine.files.metadata.tags import Tags, XmpValue, number

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from itertools import count, product
+from itertools import count
 from pathlib import Path
 
+from engine.export.job import Output, outputs_of
 from engine.export.listing import Listing, clash_key, listing_of
 from engine.export.options import FORMATS, ExportOptions
-from engine.export.output import Output, outputs_of
 from engine.export.template import fill_template
 from engine.files.mark import is_known_by_picture, joint_id, mark_of, source_id, whole_file_id
 from engine.files.metadata.facts import read_facts
@@ -91,11 +91,12 @@ class NamePlan:
     def _source_ids(self, index: int) -> set[str]:
         """It may have been made from either half of its pairs, and by this release or by 0.3."""
         found = set()
-        for half, id_of in product((0, -1), (self._id_of, self._older_id_of)):
+        for half in (0, -1):
             paths = [source.files[half] for source in self._outputs[index].sources]
             with suppress(OSError):
                 if all(path.is_file() for path in paths):
-                    found.add(joint_id(list(map(id_of, paths))))
+                    found.add(joint_id(list(map(self._id_of, paths))))
+                    found.add(joint_id(list(map(self._older_id_of, paths))))
         return found
 
     def _older_id_of(self, path: Path) -> str:

@@ -41,7 +41,10 @@ def plain_name(given: str) -> str:
 
 @dataclass(frozen=True)
 class ExportOptions:
-    """Raises `ValueError` for a bad value or combination. `Display P3`, `JPG` and the like are understood."""
+    """Raises `ValueError` for a bad value or combination. `Display P3`, `JPG` and the like are understood.
+
+    What a user typed or stored comes through `msgspec.convert`, which checks the types too.
+    """
 
     format: str = "jpeg"
     bits: int = 8

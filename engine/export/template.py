@@ -11,12 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:  # the command's options are checked before the decoders load
     from engine.files.metadata.facts import Facts
 
-_SPECS = {
-    "name": "",
-    "sequence": r"(0?[1-9]d?)?",
-    "date": r"([^%{}]|%[YymdHMSjbBaA])*",
-    "camera": "",
-}
+_SPECS = {"name": "", "sequence": r"(0?[1-9]d?)?", "date": r"([^%{}]|%[YymdHMSjbBaA])*", "camera": ""}
 _ALIASES = {"seq": "sequence"}
 _UNSAFE = r'[<>:"\\|?*\x00-\x1f\x7f]'  # on some file system that a folder of exports may be copied to
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)

@@ -1,24 +1,50 @@
-"""Telling a file that was cut off, where its decoder would carry on without a word.
+"""Telling a file that was cut off or is still being written, where its decoder would carry on without a word.
 
-A download that stopped can also leave a file of full length that ends in zeros.
+A copy that stopped can also leave a file of full length that ends in zeros, which a black picture does too.
 """
 
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import rawpy
 
-from engine.files.containers.boxes import ItemIndex, boxes
-from engine.files.containers.reader import Reader
-from engine.files.containers.segments import END_OF_IMAGE, chunks, start_of_scan
+from engine.core.errors import PhotoError
+from engine.files.containers import END_OF_IMAGE, ItemIndex, Reader, boxes, chunks, start_of_scan
 from engine.files.kinds import Kind
 from engine.files.metadata.tags import Tags, number
-from engine.files.zeros import breaks_off, start_of_zeros
 
 _SWAPPED_START_OF_IMAGE = b"\xd8\xff"
 _JPEG_IN_TIFF, _LZW_AND_ZIP = (6, 7, 34892), (5, 8, 32946)
 _EMPTY_GREENS = (76, 77, 83, 84, 88, 89, 94, 95, 135, 136)  # YCbCr zeros, through each of video's matrices
 _TAIL = 1 << 16
 _ALIGNMENT = 128  # zeros that an encoder may add to round off its data
+LONGEST_PADDING = 1 << 15  # that cameras usually put after their data
+_BLOCK = 1 << 16
+_BANDS, _FEWEST_LOST, _DIMMEST_LOST = 16, 12, 8
+
+
+class ChangeDetector:
+    """Notices that another program has written to the file since this was made."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._stamp = self._look()
+
+    @contextmanager
+    def unchanged(self) -> Iterator[None]:
+        """What was read inside could be half of one picture and half of the next."""
+        yield
+        with suppress(OSError):  # one that was moved away has still been read whole
+            if self._look() != self._stamp:
+                raise PhotoError("the file changed while it was being read")
+
+    def _look(self) -> tuple[int, int]:
+        status = self._path.stat()
+        return status.st_size, status.st_mtime_ns
 
 
 def is_whole(path: Path, kind: Kind, tags: Tags) -> bool:
@@ -26,7 +52,7 @@ def is_whole(path: Path, kind: Kind, tags: Tags) -> bool:
         file = Reader(opened)
         if kind == "jpeg":
             return _jpeg_has_end(file)
-        zeros = start_of_zeros(file)
+        zeros = _start_of_zeros(file)
         if file.container() == "boxes":
             return _boxes_are_whole(file, zeros)
         if kind == "webp":
@@ -93,7 +119,7 @@ def _rows_break_off(file: Reader, pieces: list[tuple[int, int]], row: int, zeros
     above = start + ((zeros - 1 - start) // row - 1) * row
     if zeros > start + count or above < min(pieces)[0]:
         return False
-    return breaks_off(*np.frombuffer(file.read(above, 2 * row), np.uint8).reshape(2, row))
+    return _breaks_off(*np.frombuffer(file.read(above, 2 * row), np.uint8).reshape(2, row))
 
 
 def _in_order(jpeg: bytes) -> bytes:
@@ -109,3 +135,62 @@ def has_empty_tile(samples: np.ndarray) -> bool:
         return False
     green = np.isin(grid[..., 1], _EMPTY_GREENS) & (grid[..., 0] == 0) & (grid[..., 2] == 0)
     return bool((green[1:, 1:] & green[:-1, 1:] & green[1:, :-1] & green[:-1, :-1]).any())
+
+
+def _start_of_zeros(file: Reader) -> int:
+    """The file's length without the zeros that it ends in."""
+    for start in reversed(range(0, file.size, _BLOCK)):
+        if kept := len(file.read(start, _BLOCK).rstrip(b"\0")):
+            return start + kept
+    return 0
+
+
+def _breaks_off(above: np.ndarray, last: np.ndarray) -> bool:
+    """Whether a picture's last row that is not all zeros stops short, though the row above it goes on.
+
+    A black border starts with a whole row, and a subject on black narrows or fades first.
+    """
+    cut = len(np.trim_zeros(last, "b"))
+    lost, before = above[cut:], slice(max(0, cut - 64), cut)
+    return bool(
+        cut
+        and np.count_nonzero(lost) >= _FEWEST_LOST
+        and lost.mean() >= _DIMMEST_LOST
+        and last[before].mean() >= above[before].mean() / 2
+        and all(band.any() for band in np.array_split(above, _BANDS))
+    )
+
+
+def sensor_data_is_cut(raw: Any, path: Path) -> bool:
+    """Of a RAW that has been unpacked."""
+    rows = _sensor_rows(raw)
+    is_biased = raw.raw_image_visible.ndim == 2 and min(raw.black_level_per_channel) >= 16
+    if is_biased and not rows[-max(32, len(rows) // 50) :].any():  # such a sensor never reads zero
+        return True
+    with path.open("rb") as opened:
+        start = _start_of_zeros(file := Reader(opened))
+        zeros = file.size - start
+        if zeros < _FEWEST_LOST:
+            return False
+        last = next((row for row in range(len(rows) - 1, 1, -1) if rows[row].any()), 0)
+        if last and _breaks_off(rows[last - 2], rows[last]):  # two rows up, a mosaic has the same colours
+            return True
+        if zeros <= LONGEST_PADDING:
+            return False
+        return _zeros_became_pixels(rows, file.read(0, start + 64).ljust(file.size, b"\1"))
+
+
+def _zeros_became_pixels(rows: np.ndarray, refilled: bytes) -> bool:
+    """Compressed data makes junk of zeros. With other bytes in their place, the junk is what changes."""
+    with rawpy.RawPy() as other:
+        try:
+            other.open_buffer(io.BytesIO(refilled))
+            other.unpack()
+        except rawpy.LibRawError:
+            return bool(rows[-1].any())
+        changed = _sensor_rows(other)
+        return changed.shape == rows.shape and bool(rows.any(where=changed != rows))
+
+
+def _sensor_rows(raw: Any) -> np.ndarray:
+    return raw.raw_image_visible.reshape(len(raw.raw_image_visible), -1)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from engine.files.metadata.bigtiff import BIGTIFF_HEADS
+from engine.files.metadata.excerpt import BIGTIFF_HEADS
 from engine.files.metadata.tags import Tags
 
 Kind = Literal["jpeg", "png", "tiff", "webp", "heif", "raw"]

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.core.disk import open_file
-from engine.files.identity.fingerprint import fingerprint_of
-from engine.files.identity.picture import picture_id
+from engine.files.identity.picture import fingerprint_of, picture_id
 from engine.files.metadata.tags import Tags
 
 _SOURCE = "Xmp.flowlight.Source"
@@ -41,10 +40,9 @@ def is_known_by_picture(path: Path) -> bool:
 def source_id(path: Path) -> str:
     """Of the name and the picture: it outlives a move, and two copies with two names are two photos."""
     with open_file(path) as file:
-        picture = is_known_by_picture(path) and picture_id(file)
-    if not picture:
-        return whole_file_id(path)
-    return hashlib.sha256(os.fsencode(path.name) + picture.encode()).hexdigest()[:32]
+        if is_known_by_picture(path) and (picture := picture_id(file)):
+            return hashlib.sha256(os.fsencode(path.name) + picture.encode()).hexdigest()[:32]
+    return whole_file_id(path)
 
 
 def whole_file_id(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""Any photo file to a `Photo`."""
+"""Any photo file to a `Photo`, or to a quick, small look at it."""
 
 import stat
 import struct
@@ -13,11 +13,13 @@ import pyvips
 import rawpy
 
 from engine.core.errors import DAMAGED, PhotoError, check_size, reason
+from engine.core.film import film_curve
 from engine.core.photo import Photo
+from engine.core.spaces import HEADROOM, STORED, linear_to_srgb
+from engine.core.turning import shrink
 from engine.files.completeness import is_whole
-from engine.files.formats.bitmap import Bitmap, Jpeg, Webp
+from engine.files.formats.bitmap import Bitmap, Jpeg, Png, Webp
 from engine.files.formats.heif import Heif
-from engine.files.formats.png import Png
 from engine.files.formats.tiff import open_tiff
 from engine.files.kinds import Kind, kind_of
 from engine.files.metadata.tags import Tags, read_tags
@@ -53,6 +55,7 @@ def read_either_half(source: Source) -> Photo:
 
 def from_either_half(source: Source, use: Callable[[Path], Result]) -> tuple[Result, PhotoError | None]:
     """A pair's other half stands in for one that cannot be read. It also returns why, if it did."""
+    use = reading()(use)
     try:
         return use(source.path), None
     except PhotoError as error:
@@ -95,3 +98,23 @@ def reading() -> Iterator[None]:
         raise PhotoError(f"the file cannot be read: {reason(error)}" if error.errno else DAMAGED) from error
     except _DECODING_ERRORS as error:
         raise PhotoError(DAMAGED) from error
+
+
+def read_preview(path: Path, long_edge: int) -> np.ndarray:
+    """Upright 8-bit sRGB, (H, W, 3), never enlarged; transparency shows white. Raises `PhotoError`."""
+    with reading():
+        return small_srgb(open_photo(path).draft(long_edge), long_edge)
+
+
+def small_srgb(photo: Photo, long_edge: int) -> np.ndarray:
+    pixels = shrink(photo.pixels, long_edge)
+    shown = pixels / np.float32(np.iinfo(pixels.dtype).max)
+    if encoding := photo.encoding:
+        light = np.interp(shown, STORED, encoding.curve) @ encoding.matrix.T
+        shown = (
+            film_curve(light.clip(0, HEADROOM)) if photo.scene_linear else linear_to_srgb(light.clip(0, 1))
+        )
+    if photo.alpha is not None:
+        opacity = shrink(photo.alpha, long_edge)[..., None] / np.iinfo(photo.alpha.dtype).max
+        shown = 1 + (shown - 1) * opacity
+    return (shown * 255 + 0.5).astype(np.uint8)

@@ -3,9 +3,8 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from engine.core.errors import reason
@@ -47,49 +46,34 @@ def find_photos(
     """
     output = _real(output) if output else None
     seen: set[tuple[Path, str]] = set()  # real folder, and name
+    by_folder: dict[Path, list[Path]] = defaultdict(list)
     photos: list[Source] = []
-    named: list[Path] = []
     exports: list[Path] = []
     walker = FolderWalker(recursive)
 
-    def is_new(folder: Path, name: str) -> bool:
-        known = (folder, name) in seen
-        seen.add((folder, name))
-        return not known
-
-    def take(folder: Path, subfolder: Path, entries: list[os.DirEntry[str]]) -> None:
-        real, names = _real(folder), sorted((entry.name for entry in entries), key=natural_order)
-        files = [folder / name for name in names if is_new(real, name)]
-        if output and (real == output or (recursive and real.is_relative_to(output))):
-            marked = {file for file in files if mark_of(read_tags(file))}
-            exports.extend(sorted(marked))
-            files = [file for file in files if file not in marked]
-        twins = find_twins(files, prefer_jpeg)
-        others = set(twins.values())
-        photos.extend(Source(file, subfolder, twins.get(file)) for file in files if file not in others)
+    def take(file: Path, real_folder: Path, subfolder: Path, *, may_be_export: bool = False) -> None:
+        if (real_folder, file.name) in seen:
+            return
+        seen.add((real_folder, file.name))
+        if may_be_export and mark_of(read_tags(file)):
+            exports.append(file)
+        else:
+            by_folder[real_folder].append(file)
+            photos.append(Source(file, subfolder))
 
     for path in paths:
         if os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises where access is denied)
-            for listed in walker.walk(path):
-                take(*listed)
-        elif not is_companion_name(path.name) and is_new(_real(path.parent), path.name):
-            photos.append(Source(path))
-            named.append(path)
-    return Scan(_paired(photos, named, prefer_jpeg), list(walker.unreadable.items()), exports)
-
-
-def _paired(sources: Sequence[Source], named: Sequence[Path], prefer_jpeg: bool) -> list[Source]:
-    """Pairs each file that was named outright, as a shell's `*` does, with its other half, if listed."""
-    stems, folders = {path.stem.casefold() for path in named}, defaultdict(list)
-    real = cache(_real)
-    for source in sources:
-        if not source.twin and source.path.stem.casefold() in stems:
-            folders[real(source.path.parent)].append(source.path)
-    twins = {
-        used: other for files in folders.values() for used, other in find_twins(files, prefer_jpeg).items()
-    }
+            for folder, subfolder, entries in walker.walk(path):
+                real = _real(folder)
+                is_output = bool(output and (real == output or (recursive and real.is_relative_to(output))))
+                for name in sorted((entry.name for entry in entries), key=natural_order):
+                    take(folder / name, real, subfolder, may_be_export=is_output)
+        elif not is_companion_name(path.name):
+            take(path, _real(path.parent), Path())
+    twins = dict(pair for files in by_folder.values() for pair in find_twins(files, prefer_jpeg).items())
     others = set(twins.values())
-    return [replace(one, twin=twins.get(one.path, one.twin)) for one in sources if one.path not in others]
+    photos = [replace(one, twin=twins[one.path]) if one.path in twins else one for one in photos]
+    return Scan([one for one in photos if one.path not in others], list(walker.unreadable.items()), exports)
 
 
 class FolderWalker:

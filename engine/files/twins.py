@@ -5,6 +5,7 @@ from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
 
+from engine.core.disk import open_file
 from engine.files.kinds import RAW_SUFFIXES, TWIN_SUFFIXES, suffix_of
 from engine.files.mark import mark_of
 from engine.files.metadata.facts import capture_time
@@ -58,9 +59,7 @@ def _same_shot(raw: Path, jpeg: Path) -> bool:
 def _times_in_head(path: Path) -> set[bytes]:
     """Every time that is written as EXIF writes one. None for an export, or a file that cannot be read."""
     try:
-        if not path.is_file():
-            return set()
-        with path.open("rb") as file:
+        with open_file(path) as file:
             head = file.read(_HEAD_BYTES)
     except OSError:
         return set()

@@ -13,7 +13,7 @@ from engine.core.errors import PhotoError
 from engine.files.mark import mark_of
 from engine.files.metadata.facts import facts_of
 from engine.files.metadata.tags import read_tags
-from engine.files.preview import read_preview
+from engine.files.read import read_preview
 from engine.files.scan import Source
 from engine.fusion.patterns import Beat, cut_run
 from engine.fusion.scene import GLANCE_EDGE, SAME_SCENE, scene_likeness

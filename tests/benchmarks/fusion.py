@@ -16,7 +16,7 @@ from engine.adjust.edit import NEUTRAL, Edit
 from engine.core.photo import Photo
 from engine.core.spaces import srgb_to_linear
 from engine.develop.developer import Developer
-from engine.export.bracket_frames import middle_of
+from engine.export.bracket_jobs import middle_of
 from engine.files.read import read_photo
 from engine.fusion.bracket import Bracket, OutOfReachError
 from engine.fusion.stops import FURTHEST_STOP

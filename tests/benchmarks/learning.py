@@ -15,7 +15,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from engine.files.preview import read_preview
+from engine.files.read import read_preview
 from engine.tools.learning.distance import delta_e
 from tests.benchmarks.stopwatch import run_timed
 from tests.engine.tools.learning.looks import LOOKS, finished

@@ -6,7 +6,7 @@ import numpy as np
 from engine.core.arrays import as_planes
 from engine.core.spaces import linear_to_srgb, srgb_to_linear
 from engine.develop.developer import Developer
-from engine.export.bracket_frames import middle_of
+from engine.export.bracket_jobs import middle_of
 from engine.files.read import read_photo
 from engine.fusion.steadying import steady
 from engine.models.fmmef.fuser import Fuser

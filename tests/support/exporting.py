@@ -6,7 +6,7 @@ from engine.adjust.edit import NEUTRAL
 from engine.export.batch import export_photos
 from engine.export.job import photo_job
 from engine.export.options import ExportOptions
-from engine.files.preview import small_srgb
+from engine.files.read import small_srgb
 from engine.files.scan import find_photos
 
 

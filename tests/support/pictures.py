@@ -10,7 +10,7 @@ import pytest
 
 from engine.core.spaces import STORED, srgb_to_linear
 from engine.files.formats.vips import to_vips
-from engine.files.preview import small_srgb
+from engine.files.read import small_srgb
 
 TAKEN = "2021:03:04 05:06:07"
 CAMERA_TAGS = {"Exif.Image.Make": "Acme", "Exif.Image.Model": "One", "Exif.Photo.DateTimeOriginal": TAKEN}

@@ -133,10 +133,9 @@ class Exporter:
 
 
 def _export(order: Order, developer: Developer, count: Count, cancel: threading.Event) -> Report:
-    from engine.export.batch import export_photos
+    from engine.export.batch import export_photos, summarise
     from engine.export.bracket_jobs import bracket_job
     from engine.export.job import photo_job
-    from engine.export.summary import summarise
 
     for entry in order.entries:
         if not entry.details and not cancel.is_set():
@@ -158,7 +157,7 @@ def _export(order: Order, developer: Developer, count: Count, cancel: threading.
 
 
 def _fuse(sets: list[list[Source]], developer: Developer, count: Count, cancel: threading.Event) -> Report:
-    from engine.export.summary import summarise
+    from engine.export.batch import summarise
 
     outcomes = fuse_beside(sets, developer, _counter(count, len(sets)), cancel)
     fusions = {outcome.source.path: outcome.output for outcome in outcomes if outcome.output}

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from engine.files.scan import Source
     from engine.library.edits.opening import Details
     from engine.tools.watching.arrivals import Arrivals
-    from engine.tools.watching.lookout import Sighting
+    from engine.tools.watching.polling import Sighting
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def read_pixels(source: Source, file: PhotoFile) -> Photo:
 
 
 def read_thumbnail(path: Path, long_edge: int) -> np.ndarray:
-    from engine.files.preview import read_preview
+    from engine.files.read import read_preview
 
     return np.ascontiguousarray(read_preview(path, long_edge))
 

@@ -1,7 +1,10 @@
-"""Decoding the formats that libvips reads."""
+"""Decoding JPEG, PNG and WebP, and what the other formats that libvips reads have in common with them."""
 
 import os
+import struct
+from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +12,15 @@ import numpy as np
 import pyvips
 
 from engine.core.photo import Photo
-from engine.files.changes import ChangeDetector
+from engine.core.spaces import SRGB, Space
+from engine.files.completeness import ChangeDetector
+from engine.files.containers import Reader, chunks
+from engine.files.formats.cicp import cicp_encoding
 from engine.files.formats.raster import Model, Raster, exif_encoding, to_photo
 from engine.files.formats.vips import to_array
 from engine.files.metadata.tags import Tags, number
+
+_COLOUR_CHUNKS = (b"cICP", b"sRGB", b"gAMA", b"cHRM")
 
 
 class Bitmap:
@@ -32,7 +40,8 @@ class Bitmap:
             self.bytes_per_pixel = 20 if header.format in ("uchar", "ushort") else 36
         return header.width, header.height
 
-    def decode(self, *, lens_correction: bool = True) -> Photo:
+    def decode(self, *, lens_correction: bool = True, balance: list[float] | None = None) -> Photo:
+        """The options apply only to a RAW."""
         return self.draft(None)
 
     def draft(self, long_edge: int | None) -> Photo:
@@ -92,3 +101,33 @@ class Webp(InMemory):
 
 def field(image: pyvips.Image, name: str, default: Any) -> Any:
     return image.get(name) if image.get_typeof(name) else default
+
+
+class Png(Bitmap):
+    """It has four ways to state its colour."""
+
+    loader = "pngload_source"
+    is_unlimited = True  # ImageMagick writes a text chunk for every EXIF tag
+
+    def raster(self, long_edge: int | None) -> Raster:
+        raster, stated = super().raster(long_edge), _colour_chunks(self.path)
+        if len(stated.get(b"cICP", b"")) == 4:
+            return replace(raster, profile=b"", stated=cicp_encoding(*stated[b"cICP"][:2]))
+        if b"sRGB" in stated or not stated:
+            return raster
+        gamma = 100_000 / (int.from_bytes(stated.get(b"gAMA", b"")) or 45455)
+        primaries = SRGB.primaries
+        if len(stated.get(b"cHRM", b"")) == 32 and all(points := struct.unpack(">8I", stated[b"cHRM"])):
+            white_x, white_y, *corners = (value / 100_000 for value in points)
+            primaries = (*corners, white_x, white_y)
+        # Programs write 2.2 when they mean sRGB.
+        space = Space("", primaries, None if abs(gamma - 2.2) < 0.03 else gamma)
+        return replace(raster, stated=space.encoding)
+
+
+def _colour_chunks(path: Path) -> dict[bytes, bytes]:
+    with path.open("rb") as opened:
+        header = takewhile(lambda chunk: chunk[0] != b"IDAT", chunks(file := Reader(opened)))
+        return {
+            name: file.read(at, size) for name, at, size in header if name in _COLOUR_CHUNKS and size <= 32
+        }

@@ -46,9 +46,8 @@ class Heif(Bitmap):
         stated = exif_encoding(self.tags)
         if codes := info.get("nclx_profile"):
             stated = cicp_encoding(codes["color_primaries"], codes["transfer_characteristics"])
-        return Raster(
-            samples, "grey" if samples.shape[2] < 3 else "rgb", info.get("icc_profile", b""), stated
-        )
+        profile = info.get("icc_profile", b"")
+        return Raster(samples, "grey" if samples.shape[2] < 3 else "rgb", profile, stated)
 
 
 def _full_range(samples: np.ndarray, depth: int) -> np.ndarray:

@@ -7,15 +7,7 @@ import numpy as np
 
 from engine.core.errors import PhotoError
 from engine.core.photo import Encoding
-from engine.core.spaces import (
-    D50,
-    STORED,
-    XYZ_TO_SRGB,
-    Space,
-    adaptation,
-    display_encoding,
-    to_xyz,
-)
+from engine.core.spaces import D50, STORED, XYZ_TO_SRGB, Space, adaptation, display_encoding, to_xyz
 from engine.files.formats.cicp import HLG, PQ, cicp_encoding
 
 DAMAGED_PROFILE = "its colour profile is damaged"
@@ -88,9 +80,8 @@ def profile_of(space: Space) -> bytes:
         return kind + np.round(np.ravel(values) * 65536).astype(">i4").tobytes()
 
     def text(words: str) -> bytes:
-        return struct.pack(">4s4xII4sII", b"mluc", 1, 12, b"enUS", 2 * len(words), 28) + words.encode(
-            "utf-16-be"
-        )
+        wide = words.encode("utf-16-be")
+        return struct.pack(">4s4xII4sII", b"mluc", 1, 12, b"enUS", len(wide), 28) + wide
 
     xyz, para = b"XYZ \0\0\0\0", b"para\0\0\0\0"
     if space.gamma is None:

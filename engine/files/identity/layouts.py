@@ -4,18 +4,22 @@ import struct
 from contextlib import suppress
 from itertools import islice
 
-from engine.files.containers.boxes import ItemIndex, sound_boxes
-from engine.files.containers.reader import LAYOUT_ERRORS, Reader, Span
-from engine.files.containers.segments import (
+from engine.files.containers import (
     END_OF_IMAGE,
+    LAYOUT_ERRORS,
     PADDING,
     START_OF_SCAN,
+    TYPE_BYTES,
     WEBP_PIXELS,
     ZEROED_CHUNK,
+    ItemIndex,
+    Reader,
+    Span,
+    Tiff,
     chunks,
     segments,
+    sound_boxes,
 )
-from engine.files.containers.tiff import TYPE_BYTES, Tiff
 
 _CRW_SENSOR_DATA = 0x2005
 _SUBFILE_TYPE, _SUB_DIRECTORIES, _PANASONIC_DATA = 254, 330, 280

@@ -4,12 +4,12 @@ import hashlib
 from bisect import bisect_right
 from contextlib import suppress
 from itertools import accumulate, takewhile
+from pathlib import Path
 from typing import BinaryIO
 
+from engine.core.disk import open_file
 from engine.core.orientation import MIRRORED_ACROSS, MIRRORED_DOWN, combined, of_quarter_turns
-from engine.files.containers.boxes import ItemIndex
-from engine.files.containers.reader import LAYOUT_ERRORS, Reader, Span
-from engine.files.containers.segments import segments
+from engine.files.containers import LAYOUT_ERRORS, ItemIndex, Reader, Span, segments
 from engine.files.identity.layouts import picture_spans
 from engine.files.metadata.tags import Tags, number
 
@@ -73,3 +73,8 @@ def _digest(file: Reader, spans: list[Span]) -> str:
 def _after_metadata(jpeg: Reader) -> int:
     leading = takewhile(lambda segment: segment[0] in _JPEG_METADATA, segments(jpeg))
     return 2 + sum(length for _, _, length in leading)
+
+
+def fingerprint_of(photo: Path) -> str:
+    with open_file(photo) as file:
+        return fingerprint(file)

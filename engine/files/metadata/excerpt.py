@@ -7,22 +7,39 @@ reading all of a RAW is slow, so the pixels are left as zeros that take no memor
 import io
 import mmap
 import struct
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import BinaryIO
 
 import exiv2
+import numpy as np
+from PIL import Image
 
-from engine.files.containers.boxes import ItemIndex, sound_boxes
-from engine.files.containers.reader import LAYOUT_ERRORS, Reader, Span
-from engine.files.containers.segments import WEBP_PIXELS, chunks, segments
-from engine.files.containers.tiff import Tiff
+from engine.files.containers import (
+    LAYOUT_ERRORS,
+    WEBP_PIXELS,
+    ItemIndex,
+    Reader,
+    Span,
+    Tiff,
+    chunks,
+    segments,
+    sound_boxes,
+)
 
 _BLOCK = 1 << 16
 _DIRECTORY_TAGS = (330, 34665, 34853, 40965)  # other pictures, EXIF, GPS and interoperability
 _PIXEL_CHUNKS = (b"IDAT", b"fdAT", *WEBP_PIXELS)
 _MOST_DIRECTORIES, _MOST_TAGS = 64, 512  # exiv2 looks at fewer
 _LARGEST_VALUE = 1 << 24  # beyond it are Photoshop's layers and a DNG's copy of its original
+BIGTIFF_HEADS = (b"II+\0", b"MM\0+")
+
+_STRIPS = {273: "Exif.Image.StripOffsets", 279: "Exif.Image.StripByteCounts"}
+_POINTERS = (*_STRIPS, 330)  # to strips and to other pictures, which Pillow would try to move
+
+warnings.filterwarnings("ignore", module=r"PIL\.TiffImagePlugin")  # a bad file gets one line, which is ours
 
 
 class _Excerpt(Reader):
@@ -89,3 +106,24 @@ def _tag_values(file: Reader) -> Iterator[Span]:
                 if tag in _DIRECTORY_TAGS:
                     directories += file.unpack(start, f"{tiff.order}{min(length // 4, 16)}I")
             directories += filter(None, [tiff.after(directory)])
+
+
+def as_classic_tiff(file: BinaryIO) -> tuple[bytes, dict[str, str]]:
+    """A TIFF that has the first picture's tags and no pixels, and the tags that say where the pixels lie.
+
+    exiv2 cannot read a BigTIFF. Raises `ValueError` if they are damaged.
+    """
+    head, exif = file.read(16), Image.Exif()
+    exif.bigtiff, exif.endian = True, "<" if head.startswith(b"II") else ">"
+    try:
+        exif.load_from_fp(file, struct.unpack(exif.endian + "Q", head[8:])[0])
+        strips = {key: " ".join(map(str, np.ravel(exif.get(tag, ())))) for tag, key in _STRIPS.items()}
+        for tag in _POINTERS:
+            exif.pop(tag, None)
+        for tag, value in exif.items():
+            if isinstance(value, str) and not value.isascii():  # Pillow reads Latin-1, and writes only ASCII
+                exif[tag] = value.encode("latin-1")
+        exif.bigtiff = False
+        return exif.tobytes().removeprefix(b"Exif\0\0"), strips
+    except (struct.error, TypeError, AttributeError, SyntaxError) as error:
+        raise ValueError("damaged tags") from error

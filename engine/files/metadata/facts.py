@@ -76,11 +76,7 @@ def capture_time(tags: Tags) -> datetime | None:
 
 def lens_names(tags: Tags) -> list[str]:
     """Every name that the file gives its lens. One that is only numbers, `24-70mm f/2.8`, comes last."""
-    stated = (
-        tags.photo_tag("LensModel"),
-        tags.xmp_text("Xmp.exifEX.LensModel"),
-        tags.xmp_text("Xmp.aux.Lens"),
-    )
+    stated = tags.photo_tag("LensModel"), tags.xmp_text("Xmp.exifEX.LensModel"), tags.xmp_text("Xmp.aux.Lens")
     names = [name for name in (*stated, tags.maker.get("lens", "")) if not _NO_LENS.fullmatch(name)]
     return names + [name for name in stated if name not in names and re.match(r"[1-9].*mm", name)]
 

@@ -11,8 +11,7 @@ from typing import Any
 
 import exiv2
 
-from engine.files.metadata.bigtiff import BIGTIFF_HEADS, as_classic_tiff
-from engine.files.metadata.excerpt import metadata_of
+from engine.files.metadata.excerpt import BIGTIFF_HEADS, as_classic_tiff, metadata_of
 
 XmpValue = str | list[str] | dict[str, str]  # text, a list, or one text for each language
 

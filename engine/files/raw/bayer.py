@@ -14,17 +14,8 @@ from engine.files.raw.demosaic import Mosaic
 
 # Others, such as medium-format backs, have corrections and matrices that LibRaw applies as it develops.
 _MAKERS = (
-    "canon",
-    "fujifilm",
-    "leica",
-    "nikon",
-    "olympus",
-    "om digital",
-    "panasonic",
-    "pentax",
-    "ricoh",
-    "samsung",
-    "sony",
+    *("canon", "fujifilm", "leica", "nikon", "olympus", "om digital"),
+    *("panasonic", "pentax", "ricoh", "samsung", "sony"),
 )
 _ZERO_IS_DEAD = ("leica", "panasonic")
 _MOST_DEAD = 100_000
@@ -38,10 +29,8 @@ def bayer_mosaic(raw: Any, path: Path, tags: Tags, clip: int, balance: list[floa
     is_dng, maker = bool(tags.image_tag("DNGVersion")), tags.image_tag("Make").lower()
     if not (is_dng or maker.startswith(_MAKERS)) or not _is_plain_grid(raw) or _has_large_black_pattern(tags):
         return None
-    if _is_multiple_exposure(tags):
-        return None
     colours, matrix = _colours(raw), _to_srgb(raw, is_dng)
-    if colours is None or matrix is None:
+    if colours is None or matrix is None or _is_multiple_exposure(tags):
         return None
     counts, blacks = raw.raw_image_visible, np.array(raw.black_level_per_channel, float)
     gains = np.array(balance or _balance(raw, path), float)
@@ -51,9 +40,8 @@ def bayer_mosaic(raw: Any, path: Path, tags: Tags, clip: int, balance: list[floa
     if not is_dng and maker.startswith(_ZERO_IS_DEAD) and not mend_dead_sites(counts):
         return None
     gains /= gains[:3].min()
-    return Mosaic(
-        counts, colours, blacks, gains / max(clip, 1), gains.max(), np.linalg.solve(REC2020.to_srgb, matrix)
-    )
+    to_rec2020 = np.linalg.solve(REC2020.to_srgb, matrix)
+    return Mosaic(counts, colours, blacks, gains / max(clip, 1), gains.max(), to_rec2020)
 
 
 def mend_dead_sites(counts: np.ndarray) -> bool:
@@ -73,12 +61,8 @@ def _is_plain_grid(raw: Any) -> bool:
     sizes = raw.sizes
     is_diagonal = sizes.height == sizes.width - 1  # the shape that LibRaw gives Fujifilm's SuperCCD
     is_whole = raw.raw_image_visible.shape == (sizes.height, sizes.width)
-    return (
-        is_whole
-        and not is_diagonal
-        and sizes.pixel_aspect == 1
-        and min(sizes.height, sizes.width) >= _SMALLEST_SIDE
-    )
+    is_large = min(sizes.height, sizes.width) >= _SMALLEST_SIDE
+    return is_whole and is_large and not is_diagonal and sizes.pixel_aspect == 1
 
 
 def _has_large_black_pattern(tags: Tags) -> bool:

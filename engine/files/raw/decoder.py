@@ -14,8 +14,8 @@ from engine.core.errors import DAMAGED, PhotoError
 from engine.core.photo import Photo
 from engine.core.spaces import REC2020, STORED, scene_encoding
 from engine.core.turning import Frame, turned, turned_frame, upright, whole_frame
-from engine.files.changes import ChangeDetector
-from engine.files.formats.raster import Raster, exif_encoding, to_photo
+from engine.files.completeness import ChangeDetector, sensor_data_is_cut
+from engine.files.formats.raster import Raster, exif_encoding, three_bands, to_photo
 from engine.files.formats.vips import to_array
 from engine.files.metadata.facts import facts_of
 from engine.files.metadata.tags import Tags
@@ -23,9 +23,7 @@ from engine.files.raw.bayer import bayer_mosaic
 from engine.files.raw.demosaic import demosaic
 from engine.files.raw.lens import lens_of
 from engine.files.raw.levels import USUAL_WHITE, measured_white, sensor_range, stated_white
-from engine.files.raw.libraw import develop_by_libraw
 from engine.files.raw.shading import correct_shading
-from engine.files.zeros import sensor_data_is_cut
 
 _ORIENTATIONS = (1, 2, 4, 3, 5, 8, 6, 7)  # EXIF's, for each of LibRaw's flips
 _METERING_EDGE = 256
@@ -62,22 +60,20 @@ class Raw:
             if mosaic:
                 shape, ceiling, matrix = mosaic.counts.shape, mosaic.ceiling, REC2020.to_srgb
             else:
-                pixels, ceiling, matrix = develop_by_libraw(raw, clip_count, balance, half_size=half_size)
+                pixels, ceiling, matrix = _develop_by_libraw(raw, clip_count, balance, half_size=half_size)
                 shape = pixels.shape[:2]
             # A lens's correction draws on what lies outside the frame.
             frame = self._camera_frame(shape)
             kept = whole_frame(shape) if lens else frame
-            pixels = (
-                demosaic(mosaic, kept, self._orientation)
-                if mosaic
-                else upright(pixels[kept], self._orientation)
-            )
+            if mosaic:
+                pixels = demosaic(mosaic, kept, self._orientation)
+            else:
+                pixels = upright(pixels[kept], self._orientation)
         frame = turned_frame(frame, shape, self._orientation) if lens else whole_frame(pixels.shape)
         full_scale = clip_count / white_count * ceiling
         if previewing and (preview := previewing.result()) is not None:
-            white = measured_white(
-                pixels[frame], matrix * full_scale / 65535, turned(preview, self._orientation)
-            )
+            to_light = matrix * full_scale / 65535
+            white = measured_white(pixels[frame], to_light, turned(preview, self._orientation))
         if lens:
             pixels = lens.correct(pixels, frame, vignetting=not is_even)
         brightest = full_scale * (white or USUAL_WHITE)
@@ -108,8 +104,8 @@ class Raw:
         except (PhotoError, rawpy.LibRawError, pyvips.Error, NotImplementedError):
             return None
         height, width, bands = pixels.shape
-        turned = (width - height) * (self.size[0] * self._sizes.pixel_aspect - self.size[1]) < 0
-        return pixels if bands == 3 and pixels.dtype == np.uint8 and not turned else None
+        is_turned = (width - height) * (self.size[0] * self._sizes.pixel_aspect - self.size[1]) < 0
+        return pixels if bands == 3 and pixels.dtype == np.uint8 and not is_turned else None
 
     def _camera_frame(self, shape: tuple[int, ...]) -> Frame:
         """The part that the camera's JPEG shows; the sensor's margins can hold junk."""
@@ -134,3 +130,38 @@ class Raw:
                 if camera := facts_of(self.tags).camera:
                     raise PhotoError(f"this kind of RAW, from the {camera}, is not supported") from error
                 raise PhotoError(f"{DAMAGED}, or is a kind of RAW that is not supported") from error
+
+
+def _develop_by_libraw(
+    raw: Any, clip: int, balance: list[float] | None, *, half_size: bool = False
+) -> tuple[np.ndarray, float, np.ndarray]:
+    """For the sensors that the kernel does not take, and for half-size drafts.
+
+    Gives pixels that lie as the sensor does, how many times `clip` their 65535 is, and their matrix to sRGB.
+    """
+    # Without a matrix LibRaw converts nothing, whichever space it is asked for.
+    wide = raw.num_colors > 1 and (raw.color_matrix.any() or raw.rgb_xyz_matrix.any())
+    # For X-Trans, LibRaw takes PPG to mean one pass of Markesteijn's method, and AHD three slow ones.
+    is_x_trans = np.shape(raw.raw_pattern) == (6, 6)
+    if balance and raw.num_colors == 3:
+        # Where the camera has balanced the counts already, LibRaw divides only three of the gains by the
+        # camera's, and then scales all by the largest. It takes a fourth of zero to be the same as green's.
+        balance = [*balance[:3], 0]
+    pixels = raw.postprocess(
+        demosaic_algorithm=rawpy.DemosaicAlgorithm.PPG if is_x_trans else rawpy.DemosaicAlgorithm.AHD,
+        half_size=half_size,
+        # Without the camera's, it would guess for each frame.
+        use_camera_wb=not balance and raw.camera_whitebalance[0] > 0,
+        user_wb=balance,
+        output_color=rawpy.ColorSpace.Rec2020 if wide else rawpy.ColorSpace.sRGB,
+        output_bps=16,
+        gamma=(1, 1),
+        no_auto_bright=True,
+        adjust_maximum_thr=0,
+        user_sat=clip,
+        highlight_mode=rawpy.HighlightMode.Blend,
+        user_flip=0,
+    )
+    # To clip no channel, LibRaw fits the strongest into 16 bits, which leaves white lower.
+    gains = raw.auto_whitebalance[: raw.num_colors]
+    return three_bands(pixels), max(gains) / max(min(gains), 0.01), REC2020.to_srgb if wide else np.eye(3)

@@ -26,9 +26,8 @@ def correct_shading(raw: Any, tags: Tags, clip: int) -> bool:
     for data in maps:
         top, left, bottom, right, _, _, down, across, rows, columns, *grid, planes = _HEADER.unpack_from(data)
         row_spacing, column_spacing, row_origin, column_origin = grid
-        gains = np.frombuffer(data, ">f4", rows * columns * planes, _HEADER.size)[::planes].reshape(
-            rows, columns
-        )
+        stored = np.frombuffer(data, ">f4", rows * columns * planes, _HEADER.size)
+        gains = stored[::planes].reshape(rows, columns)
         sites = mosaic[top:bottom:down, left:right:across]
         if not sites.size:
             continue
@@ -53,13 +52,8 @@ def _brighten(
     strip = sites[rows].astype(np.float32)
     from_strip = to_map @ [[1, 0, 0], [0, 1, rows.start], [0, 0, 1]]
     strip -= black
-    strip *= cv2.warpAffine(
-        gains,
-        from_strip,
-        strip.shape[::-1],
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    strip *= cv2.warpAffine(gains, from_strip, strip.shape[::-1], None, flags, cv2.BORDER_REPLICATE)
     strip += black + 0.5
     sites[rows] = strip.clip(0, min(black + clip, 65535), out=strip)
 

@@ -34,7 +34,7 @@ def save_look(
     `skip` and `overwrite` apply to this photo's own earlier LUT. Beside any other file it takes a new name.
     """
     from engine.export.publish import publish, temporary_file  # the window opens without these
-    from engine.files.identity.fingerprint import fingerprint_of
+    from engine.files.identity.picture import fingerprint_of
     from engine.tools.baking.table import bake
 
     baked, losses = bake(development, edit, side), []

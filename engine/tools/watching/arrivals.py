@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.files.identity.fingerprint import fingerprint_of
+from engine.files.identity.picture import fingerprint_of
 from engine.files.metadata.facts import capture_time
 from engine.files.metadata.tags import read_tags
 from engine.files.scan import Source, natural_order
 from engine.files.twins import are_halves, find_twins, is_spare_half
-from engine.tools.watching.lookout import FolderChanges, FolderPoller, Sighting, Stamp, stamp_of
+from engine.tools.watching.polling import FolderPoller, Sighting, Stamp, stamp_of
 from engine.tools.watching.readiness import Readiness, readiness_of
 
 # All in seconds.
@@ -67,14 +67,14 @@ class Arrivals:
         self._given: dict[Path, Sighting] = {}
         self._namesakes: dict[tuple[Path, str], set[Path]] = defaultdict(set)
         self._is_first_poll = True
-        self._look, self._looked, self._pause = FolderChanges(), 0.0, POLL
+        self._looked, self._pause = 0.0, POLL
         self._due: deque[_Waiting] = deque()  # what the last listing left to do
 
     def poll(self, limit: int = BATCH) -> Poll:
         # Listing for every batch of a backlog would cost the square of its length.
         if not (limit and self._due and self.clock() - self._looked < self._pause):
             self._list()
-        now, unreadable = self.clock(), self._look.unreadable
+        now, unreadable = self.clock(), self._poller.unreadable
         arrivals: list[Arrival] = []
         met: set[tuple[Path, str]] = set()
         while self._due:
@@ -94,10 +94,10 @@ class Arrivals:
             self._waiting[path] = _Waiting(seen, _rank(path, now, urgent=False), now, now + after)
 
     def _list(self) -> None:
-        began, self._look, now = self.clock(), self._poller.look(), self.clock()
+        began, changed, now = self.clock(), self._poller.look(), self.clock()
         # A slow share is left room for the copy.
         self._pause = min(max(POLL, 4 * (now - began)), SLOWEST_POLL)
-        for seen in self._look.changed:
+        for seen in changed:
             self._notice(seen, now)
         self._is_first_poll, self._looked = False, now
         due = (one for one in self._waiting.values() if one.due <= now)

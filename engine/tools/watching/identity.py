@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from engine.files.containers.reader import Reader
-from engine.files.containers.segments import jpeg_picture
+from engine.files.containers import Reader, jpeg_picture
 from engine.files.identity.layouts import picture_spans
 from engine.files.mark import is_known_by_picture, mark_of, source_id, whole_file_id
 from engine.files.metadata.facts import capture_time
@@ -21,6 +20,10 @@ class Identity:
     source: str  # as an export's mark gives it
     taken: datetime | None
     made_from: str | None  # the source in its own mark, if it is an export
+
+    @property
+    def key(self) -> tuple[str, bytes]:
+        return self.content, bytes(self.place)
 
 
 def identities_of(path: Path, subfolder: Path) -> list[Identity]:

@@ -3,13 +3,11 @@
 from enum import Enum, auto
 from pathlib import Path
 
-from engine.files.containers.reader import Reader
-from engine.files.containers.segments import jpeg_picture
-from engine.files.containers.tiff import TYPE_BYTES, Tiff
-from engine.files.metadata.bigtiff import BIGTIFF_HEADS
+from engine.files.completeness import LONGEST_PADDING
+from engine.files.containers import TYPE_BYTES, Reader, Tiff, jpeg_picture
+from engine.files.metadata.excerpt import BIGTIFF_HEADS
 from engine.files.raw.decoder import Raw
 from engine.files.read import open_photo, reading
-from engine.files.zeros import LONGEST_PADDING
 
 _JPEG_GAP, _GAP = 1 << 12, 1 << 20  # RAWs and TIFFs hold shorter runs of zeros as padding
 

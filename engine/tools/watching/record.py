@@ -20,7 +20,7 @@ from engine.core.errors import reason
 from engine.files.twins import are_halves, same_moment
 from engine.library.places import data_folder
 from engine.tools.watching.identity import Identity, content_of
-from engine.tools.watching.lookout import Sighting, Stamp
+from engine.tools.watching.polling import Sighting, Stamp
 
 FORMAT = 1
 # Paths are bytes, because a name need not be valid UTF-8.
@@ -60,6 +60,7 @@ def record_path(output: Path) -> Path:
 @contextmanager
 def open_record(output: Path) -> Iterator["WatchRecord"]:
     path = record_path(output)
+    subject = f"the watch's record, {path},"
     with ExitStack() as held:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -67,25 +68,22 @@ def open_record(output: Path) -> Iterator["WatchRecord"]:
             database = held.enter_context(closing(sqlite3.connect(path)))
             (version,) = database.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
-                raise WatchRecordError(f"the watch's record, {path}, is from a newer release of Flowlight")
+                raise WatchRecordError(f"{subject} is from a newer release of Flowlight")
             if version == 0:
                 database.executescript(_TABLES)
-            for table, rows in _ROWS.items():  # SQLite lets any column hold any type
-                msgspec.convert(
-                    database.execute(f"SELECT * FROM {table}").fetchall(), rows, builtin_types=[bytes]
-                )
+            for table, row_types in _ROWS.items():  # SQLite lets any column hold any type
+                rows = database.execute(f"SELECT * FROM {table}").fetchall()
+                msgspec.convert(rows, row_types, builtin_types=[bytes])
             record = WatchRecord(database)
         except Timeout:
             raise WatchRecordError(
                 f"another watch is exporting to {output}; give it all the folders"
             ) from None
         except msgspec.ValidationError as error:
-            raise WatchRecordError(
-                f"the watch's record, {path}, is damaged in its {table}: {error}"
-            ) from error
+            raise WatchRecordError(f"{subject} is damaged in its {table}: {error}") from error
         except (OSError, sqlite3.Error) as error:
             why = reason(error) if isinstance(error, OSError) else error
-            raise WatchRecordError(f"the watch's record, {path}, cannot be used: {why}") from error
+            raise WatchRecordError(f"{subject} cannot be used: {why}") from error
         yield record
 
 
@@ -102,9 +100,7 @@ class WatchRecord:
 
     def has(self, photo: Identity) -> bool:
         """In this place, or in one that it has left. A copy under a second name is a second photo."""
-        if self._ask(
-            "SELECT 1 FROM photos WHERE content = ? AND place = ?", photo.content, bytes(photo.place)
-        ):
+        if self._ask("SELECT 1 FROM photos WHERE content = ? AND place = ?", *photo.key):
             return True
         is_known = False
         for (path,) in self._database.execute("SELECT path FROM photos WHERE content = ?", (photo.content,)):
@@ -130,12 +126,11 @@ class WatchRecord:
 
     def number_for(self, identities: Sequence[Identity]) -> int:
         """Given before the export, so that one which was written and not recorded is found by its name."""
-        keys = [(photo.content, bytes(photo.place)) for photo in identities]
-        for key in keys:
-            if rows := self._ask("SELECT number FROM numbers WHERE content = ? AND place = ?", *key):
+        for photo in identities:
+            if rows := self._ask("SELECT number FROM numbers WHERE content = ? AND place = ?", *photo.key):
                 return rows[0][0]
         with self._database:
-            self._database.execute("INSERT INTO numbers (content, place) VALUES (?, ?)", keys[0])
+            self._database.execute("INSERT INTO numbers (content, place) VALUES (?, ?)", identities[0].key)
         return self.last_number
 
     def number_of_earlier_state(self, photo: Identity) -> int | None:
@@ -146,8 +141,7 @@ class WatchRecord:
     def give_back(self, photo: Identity) -> None:
         """Its number, which no export has."""
         with self._database as database:
-            key = photo.content, bytes(photo.place)
-            database.execute("DELETE FROM numbers WHERE content = ? AND place = ?", key)
+            database.execute("DELETE FROM numbers WHERE content = ? AND place = ?", photo.key)
 
     def adopt(self, sources: Mapping[str, int]) -> None:
         """Exports that something else made, with their numbers."""
@@ -156,14 +150,7 @@ class WatchRecord:
             database.executemany("INSERT OR IGNORE INTO numbers (number) VALUES (?)", zip(sources.values()))
 
     def add(self, photos: Sequence[Identity], stamps: Mapping[Path, Stamp]) -> None:
-        rows = [
-            (
-                *(photo.content, bytes(photo.place), bytes(photo.path), photo.source, _shot(photo)),
-                # An export has its source's name and time, and is nobody's twin.
-                photo.taken.isoformat() if photo.taken and not photo.made_from else None,
-            )
-            for photo in photos
-        ]
+        rows = [(*one.key, bytes(one.path), one.source, _shot(one), _taken(one)) for one in photos]
         texts = {bytes(path): _text(stamp) for path, stamp in stamps.items()}
         with self._database as database:
             database.executemany("INSERT OR REPLACE INTO photos VALUES (?, ?, ?, ?, ?, ?)", rows)
@@ -182,6 +169,11 @@ def _still_holds(path: Path, content: str) -> bool:
 
 def _text(stamp: Stamp) -> str:
     return " ".join(map(str, stamp))
+
+
+def _taken(photo: Identity) -> str | None:
+    """An export has its source's name and time, and is nobody's twin."""
+    return photo.taken.isoformat() if photo.taken and not photo.made_from else None
 
 
 def _shot(photo: Identity) -> bytes:

@@ -1,42 +1,35 @@
 """Exporting each photo that arrives, once."""
 
+import os
 import sqlite3
+import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Protocol
 
+from engine.adjust.edit import Edit
 from engine.core.errors import DAMAGED, reason
-from engine.export.batch import Fault, Outcome
-from engine.export.job import Job, photo_job
-from engine.export.options import ExportOptions
+from engine.develop.developer import Developer
+from engine.export.batch import Fault, Outcome, export_photos
+from engine.export.job import photo_job
+from engine.export.names import stem_template
+from engine.export.options import FORMATS, ExportOptions
 from engine.export.publish import flush_names
+from engine.export.template import sequence_pattern
+from engine.files.mark import mark_of
+from engine.files.metadata.tags import read_tags
 from engine.files.scan import Source
 from engine.tools.watching.arrivals import BATCH, Arrival, Arrivals
-from engine.tools.watching.destination import Destination
 from engine.tools.watching.identity import Identity, content_of, identities_of
-from engine.tools.watching.lookout import stamp_of
+from engine.tools.watching.polling import stamp_of
 from engine.tools.watching.record import WatchRecord
 from engine.tools.watching.report import WatchReport
 
 FIRST_RETRY, LAST_RETRY = 5.0, 60.0  # seconds; each wait is twice the last
 _UNWRITABLE, _UNREADABLE = "the export cannot be written", "the file cannot be read"
-
-
-class Export(Protocol):
-    """`export_photos`, with its edits and its developer."""
-
-    def __call__(
-        self,
-        jobs: Sequence[Job],
-        folder: Path,
-        options: ExportOptions,
-        *,
-        progress: Callable[[Outcome], object],
-    ) -> object: ...
 
 
 @dataclass(frozen=True)
@@ -47,36 +40,50 @@ class _PendingExport:
     if_exists: str
 
 
+@dataclass
 class Watch:
-    def __init__(
-        self,
-        arrivals: Arrivals,
-        record: WatchRecord,
-        folder: Path,
-        options: ExportOptions,
-        export: Export,
-        report: WatchReport,
-        is_rejected: Callable[[Source], bool],
-    ) -> None:
-        self._arrivals, self._record, self._options = arrivals, record, options
-        self._export, self._report, self._is_rejected = export, report, is_rejected
-        self._destination = Destination(folder)
+    arrivals: Arrivals
+    record: WatchRecord
+    report: WatchReport
+    folder: Path
+    options: ExportOptions
+    edit_for: Callable[[Source], Edit]
+    is_rejected: Callable[[Source], bool]
+    developer: Developer
+    cancel: threading.Event | None = None
+
+    def __post_init__(self) -> None:
+        self._real_folder = real = Path(os.path.realpath(self.folder))
+        self._mount = next(filter(os.path.ismount, (real, *real.parents)), None)
         self._tries: Counter[Path] = Counter()
-        self._resumes = arrivals.clock()
-        if options.if_exists != "overwrite":
-            record.adopt(self._destination.numbered_exports(options, arrivals.recursive, record.last_number))
+        self._resumes = self.arrivals.clock()
+        if self.options.if_exists != "overwrite":
+            self.record.adopt(self._unrecorded_exports())
 
     def step(self) -> float:
         """Looks once, and exports one batch. Returns the seconds to leave before the next step."""
-        poll = self._arrivals.poll(BATCH if self._arrivals.clock() >= self._resumes else 0)
-        self._report.note_folders(poll.unreadable)
+        poll = self.arrivals.poll(BATCH if self.arrivals.clock() >= self._resumes else 0)
+        self.report.note_folders(poll.unreadable)
         admitted = [pending for arrival in poll.arrivals if (pending := self._admit(arrival))]
         for if_exists in sorted({pending.if_exists for pending in admitted}):
             batch = {one.arrival.source.path: one for one in admitted if one.if_exists == if_exists}
             jobs = [photo_job(replace(one.arrival.source, sequence=one.number)) for one in batch.values()]
-            options = replace(self._options, if_exists=if_exists)
-            self._export(jobs, self._destination.folder, options, progress=partial(self._conclude, batch))
+            options = replace(self.options, if_exists=if_exists)
+            progress = partial(self._conclude, batch)
+            export_photos(jobs, self.folder, options, self.edit_for, self.developer, progress, self.cancel)
         return poll.pause
+
+    def _unrecorded_exports(self) -> dict[str, int]:
+        """Their numbers, by source. Without `{sequence}`, a photo's earlier export is found by its name."""
+        if not (pattern := sequence_pattern(stem_template(self.options))):
+            return {}
+        suffix, last, found = FORMATS[self.options.format].suffix, self.record.last_number, {}
+        is_nested = self.arrivals.recursive or "/" in self.options.name
+        for file in self.folder.glob(f"**/*{suffix}" if is_nested else f"*{suffix}"):
+            match = pattern.search(file.as_posix().removesuffix(suffix))
+            if match and int(match[1]) > last and (mark := mark_of(read_tags(file))):
+                found[mark.source] = int(match[1])
+        return found
 
     def _admit(self, arrival: Arrival) -> _PendingExport | None:
         try:
@@ -88,7 +95,7 @@ class Watch:
         return None
 
     def _decide(self, arrival: Arrival) -> _PendingExport | None:
-        record, source = self._record, arrival.source
+        record, source = self.record, arrival.source
         own = identities_of(source.path, source.subfolder)
         twin = identities_of(source.twin, source.subfolder) if source.twin else []
         photo, identities = own[0], own + twin
@@ -98,46 +105,49 @@ class Watch:
             record.add(identities, arrival.stamps)
         elif any(map(record.has, twin)) or record.has_twin_of(photo):
             record.add(identities, arrival.stamps)
-            self._report.note_late_twin(source)
-        elif self._is_rejected(source):
-            self._report.rejected.add(source.path)
-        elif self._destination.is_unmounted:
+            self.report.note_late_twin(source)
+        elif self.is_rejected(source):
+            self.report.rejected.add(source.path)
+        elif self._mount and not os.path.ismount(self._mount):
+            # Writing would succeed, into the empty folder that a share leaves behind on the local disk.
             self._fail(arrival, f"{_UNWRITABLE}: its drive is no longer mounted", "output")
         elif number := next(filter(None, map(record.number_of_earlier_state, own)), None):
             # The same samples with other bytes between them: its export was made from a copy with a gap.
             return _PendingExport(arrival, identities, number, "overwrite")
         else:
             # `skip` is what finds an export that a killed watch wrote and did not record.
-            if_exists = "overwrite" if self._options.if_exists == "overwrite" else "skip"
+            if_exists = "overwrite" if self.options.if_exists == "overwrite" else "skip"
             return _PendingExport(arrival, identities, record.number_for(identities), if_exists)
         return None
 
     def _is_own_export(self, photo: Identity) -> bool:
         """Even one that has been moved in among the originals."""
-        made_from = photo.made_from
-        return bool(made_from and (self._destination.holds(photo.path) or self._record.has_source(made_from)))
+        if not photo.made_from:
+            return False
+        is_in_output = Path(os.path.realpath(photo.path)).is_relative_to(self._real_folder)
+        return is_in_output or self.record.has_source(photo.made_from)
 
     def _conclude(self, batch: dict[Path, _PendingExport], outcome: Outcome) -> None:
         pending = batch[outcome.source.path]
         arrival = pending.arrival
         try:
             if outcome.status == "cancelled":
-                self._report.note(outcome)
+                self.report.note(outcome)
             elif not outcome.output:
                 if not arrival.whole and outcome.fault == "photo":
-                    self._record.give_back(pending.identities[0])
+                    self.record.give_back(pending.identities[0])
                 self._fail(arrival, outcome.message, outcome.fault)
             elif outcome.status == "exported" and _was_rewritten(pending):
                 # It may hold the old pixels under the new file's mark, which would hide the new photo.
                 with suppress(OSError):
                     outcome.output.unlink()
-                self._record.give_back(pending.identities[0])
+                self.record.give_back(pending.identities[0])
                 self._retry(arrival)
             else:
                 flush_names(outcome.output.parent)
-                self._record.add(pending.identities, arrival.stamps)
+                self.record.add(pending.identities, arrival.stamps)
                 del self._tries[arrival.source.path]
-                self._report.note(outcome)
+                self.report.note(outcome)
         except sqlite3.Error as error:
             self._fail(arrival, f"{_UNWRITABLE}: the watch cannot keep its record: {error}", "output")
 
@@ -148,10 +158,10 @@ class Watch:
         self._tries[arrival.source.path] += 1
         tries = self._tries[arrival.source.path]
         if fault == "output":  # the next photos would be rendered only to fail alike
-            self._resumes = self._arrivals.clock() + FIRST_RETRY
+            self._resumes = self.arrivals.clock() + FIRST_RETRY
         # A share that drops out during a read looks like damage, so a whole file gets a second try.
         is_hopeless = (tries > 1 and why == DAMAGED) if arrival.whole else fault == "photo"
-        self._report.note_failure(arrival, why, until_changed=is_hopeless or why == DAMAGED)
+        self.report.note_failure(arrival, why, until_changed=is_hopeless or why == DAMAGED)
         if is_hopeless:
             del self._tries[arrival.source.path]
         else:
@@ -159,7 +169,7 @@ class Watch:
 
     def _retry(self, arrival: Arrival, after: float = 0.0) -> None:
         for path in arrival.stamps:
-            self._arrivals.again(path, after)
+            self.arrivals.again(path, after)
 
 
 def _has_changed(arrival: Arrival) -> bool:

@@ -16,8 +16,8 @@ from PIL import Image
 
 from engine.adjust.edit import NEUTRAL, Edit
 from engine.export import batch
+from engine.export.batch import summarise
 from engine.export.budget import MemoryBudget
-from engine.export.summary import summarise
 from engine.files.read import read_photo
 from engine.files.scan import Source
 from engine.library.edits.opening import starting_edit

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from engine.export import listing, names
-from engine.tools.watching.lookout import FolderPoller
+from engine.tools.watching.polling import FolderPoller
 from tests.engine.tools.watching.conftest import own_data, rig  # noqa: F401 (fixtures)
 from tests.engine.tools.watching.rig import shoot
 from tests.support.exporting import PlainDeveloper, export

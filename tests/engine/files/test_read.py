@@ -16,8 +16,7 @@ from PIL import Image, ImageOps
 
 from engine.core.errors import PhotoError
 from engine.files.kinds import is_photo_name
-from engine.files.preview import read_preview
-from engine.files.read import read_photo
+from engine.files.read import read_photo, read_preview
 from tests.support.damage import DAMAGE, damaged
 from tests.support.dng import grey, write_dng
 from tests.support.pictures import CAMERA_TAGS, difference, scene, shown, write_picture
@@ -244,6 +243,6 @@ def test_a_raws_preview_is_upright_and_like_the_photo(tmp_path):
 
 
 def test_reading_and_exporting_load_no_network_or_window_library():
-    code = "import sys, engine.export.batch, engine.files.preview\n"
+    code = "import sys, engine.export.batch, engine.files.read\n"
     code += "print({'torch', 'halide', 'PySide6'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -11,7 +11,7 @@ from engine.adjust.manual import white_balance
 from engine.core.film import film_curve
 from engine.core.photo import Photo
 from engine.core.spaces import linear_to_srgb
-from engine.files.formats.floating import from_float
+from engine.files.formats.raster import from_float
 from engine.files.read import read_photo
 from engine.library.luts.cube import UNIT, Table
 from engine.tools.baking.table import bake

@@ -12,10 +12,9 @@ from skimage.color import deltaE_ciede2000, rgb2lab
 
 from engine.core.errors import PhotoError
 from engine.core.turning import turned, turned_frame, upright, whole_frame
-from engine.files.preview import small_srgb
 from engine.files.raw.bayer import mend_dead_sites
 from engine.files.raw.demosaic import MARGIN, TILE, Mosaic, demosaic
-from engine.files.read import open_photo, read_photo
+from engine.files.read import open_photo, read_photo, small_srgb
 from tests.support.dng import PHASES, by_libraw, grey, write_dng, write_picture_as_dng
 from tests.support.pictures import add_tags, difference, light, scene, shown
 from tests.support.shared import shared

@@ -11,10 +11,9 @@ from hypothesis import strategies as st
 from engine.core.errors import PhotoError
 from engine.core.film import film_curve, film_inverse
 from engine.core.turning import upright
-from engine.files.preview import read_preview, small_srgb
 from engine.files.raw.lens import Lens, find_lens
 from engine.files.raw.levels import USUAL_WHITE, measured_white
-from engine.files.read import read_photo
+from engine.files.read import read_photo, read_preview, small_srgb
 from tests.support.dng import BAYER, USUAL_BASELINE, X_TRANS, grey, rationals, write_dng
 from tests.support.pictures import add_tags, difference, light, scene, shown
 from tests.support.shared import shared

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.files.raw.warp import GRID_STEP, SMALLEST_SIDE, grid_rows, warp
+from engine.files.raw.lens import GRID_STEP, SMALLEST_SIDE, grid_rows, warp
 
 
 def fenced(height, width):

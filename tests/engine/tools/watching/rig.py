@@ -1,12 +1,10 @@
 """A watch with a clock that the test moves, and no renderer."""
 
 from contextlib import ExitStack
-from functools import partial
 
 import numpy as np
 
 from engine.adjust.edit import NEUTRAL
-from engine.export.batch import export_photos
 from engine.export.options import ExportOptions
 from engine.library.edits.opening import is_rejected
 from engine.tools.watching.arrivals import Arrivals
@@ -42,10 +40,8 @@ class Rig:
         arrivals = Arrivals(
             [self.folder], recursive, prefer_jpeg, is_known=self.record.is_unchanged, clock=lambda: self.now
         )
-        export = partial(export_photos, edit_for=lambda _: NEUTRAL, developer=self.developer)
-        self.watch = Watch(
-            arrivals, self.record, self.out, ExportOptions(**options), export, self.report, is_rejected
-        )
+        choices = self.out, ExportOptions(**options), lambda _: NEUTRAL, is_rejected
+        self.watch = Watch(arrivals, self.record, self.report, *choices, self.developer)
 
     def stop(self):
         self._held.close()

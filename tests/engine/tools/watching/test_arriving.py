@@ -8,8 +8,8 @@ from PIL import Image
 
 from engine.files.mark import mark_of, source_id
 from engine.files.metadata.tags import read_tags
-from engine.tools.watching import arrivals, lookout
-from engine.tools.watching.lookout import Stamp
+from engine.tools.watching import arrivals, polling
+from engine.tools.watching.polling import Stamp
 from engine.tools.watching.readiness import Readiness, readiness_of
 from tests.engine.tools.watching.rig import names, shoot
 from tests.support.dng import grey, write_dng
@@ -44,7 +44,7 @@ def test_a_stalled_copy_is_waited_for(rig, suffix, reserved):
 
 @pytest.mark.parametrize(("suffix", "stall"), [(".dng", 100), (".jpg", 300)])
 def test_a_share_that_holds_size_and_time_still_is_judged_by_content(rig, monkeypatch, suffix, stall):
-    for module in ("lookout", "arrivals", "watch"):
+    for module in ("polling", "arrivals", "watch"):
         monkeypatch.setattr(f"engine.tools.watching.{module}.stamp_of", lambda _: Stamp(1, 1, 1))
     data, path = (original := sample(rig, suffix)).read_bytes(), rig.folder / f"a{suffix}"
     path.write_bytes(data[: len(data) // 2].ljust(len(data), b"\0"))
@@ -158,10 +158,10 @@ def test_old_files_cost_a_poll_little_and_a_new_photo_goes_before_them(tmp_path,
     first = shoot(tmp_path / "0.jpg")
     for number in range(1, 10_000):
         os.link(first, tmp_path / f"{number}.jpg")
-    now, asked, stamp_of = [0], [], lookout.stamp_of
+    now, asked, stamp_of = [0], [], polling.stamp_of
     watched = arrivals.Arrivals([tmp_path], clock=lambda: now[0])
     watched.poll()
-    for module in (lookout, arrivals):
+    for module in (polling, arrivals):
         monkeypatch.setattr(module, "stamp_of", lambda path: asked.append(path) or stamp_of(path))
     shoot(tmp_path / "z.jpg", 1)
     now[0] = 1
@@ -173,12 +173,12 @@ def test_old_files_cost_a_poll_little_and_a_new_photo_goes_before_them(tmp_path,
 
 
 def test_the_sweep_finds_an_old_file_that_is_written_over_in_place(tmp_path, monkeypatch):
-    monkeypatch.setattr(lookout, "SWEEP", 10)
+    monkeypatch.setattr(polling, "SWEEP", 10)
     paths = [tmp_path / f"{number}.jpg" for number in range(100)]
     for path in paths:
         path.touch()
-    sentry = lookout.FolderPoller([tmp_path], recursive=False)
-    sentry.look()
+    poller = polling.FolderPoller([tmp_path], recursive=False)
+    poller.look()
     for path in paths:
         path.write_bytes(b"new")
-    assert {seen.path for _ in range(10) for seen in sentry.look().changed} == set(paths)
+    assert {seen.path for _ in range(10) for seen in poller.look()} == set(paths)

@@ -28,12 +28,6 @@ class Sighting(NamedTuple):
 
 
 @dataclass
-class FolderChanges:
-    changed: list[Sighting] = field(default_factory=list)
-    unreadable: dict[Path, str] = field(default_factory=dict)  # folders, and why
-
-
-@dataclass
 class _Folder:
     subfolder: Path
     inodes: dict[str, int] = field(default_factory=dict)  # of its photos, by name
@@ -51,14 +45,15 @@ def stamp_of(path: Path) -> Stamp | None:
 class FolderPoller:
     def __init__(self, roots: Sequence[Path], recursive: bool) -> None:
         self._roots, self._recursive = roots, recursive
+        self.unreadable: dict[Path, str] = {}  # folders at the last look, and why
         self._folders: dict[Path, _Folder] = {}
         self._sweep: list[tuple[Path, str]] = []
         self._recent: deque[tuple[Path, str]] = deque(maxlen=RECENT)
 
-    def look(self) -> FolderChanges:
+    def look(self) -> list[Sighting]:
         """The files of a folder that went away and came back are all new."""
         walker, before, self._folders = FolderWalker(self._recursive), self._folders, {}
-        look = FolderChanges(unreadable=walker.unreadable)
+        self.unreadable, changed = walker.unreadable, []
         asked: list[tuple[Path, str]] = []
         for root in self._roots:
             for path, subfolder, entries in walker.walk(root):
@@ -73,9 +68,9 @@ class FolderPoller:
                 stamp = stamp_of(path / name)
                 if stamp and stamp != its.stamps.get(name):
                     its.stamps[name] = stamp
-                    look.changed.append(Sighting(path / name, its.subfolder, stamp))
+                    changed.append(Sighting(path / name, its.subfolder, stamp))
                     self._recent.append((path, name))
-        return look
+        return changed
 
     def lose_sight_of(self, path: Path) -> None:
         """It is new again when it is next seen."""
