@@ -8,32 +8,32 @@ import ctypes
 import threading
 from collections import defaultdict
 from functools import cache
+from typing import Any
 
 import llvmlite.binding as llvm
 import numpy as np
 
-from engine.backends.cpu.kernels.store import machine_code
+from engine.backends.cpu.kernels.cache import Compiled, compiled
 
 _TYPE_CODES = {"i": 0, "u": 1, "f": 2}
-# All of Halide's runtime that a kernel needs: aligned memory with room to spare, its origin noted before it.
+_ALIGNMENT = 128
+# All of Halide's runtime that a kernel needs. A kernel could not stop if memory ran out, so it only borrows
+# blocks that were allocated before it started. `stack` holds the number of free ones, then their addresses.
 _RUNTIME = """
-declare ptr @malloc(i64)
-declare void @free(ptr)
-define ptr @halide_malloc(ptr %context, i64 %size) {
-  %room = add i64 %size, 256
-  %origin = call ptr @malloc(i64 %room)
-  %address = ptrtoint ptr %origin to i64
-  %last = or i64 %address, 127
-  %before = inttoptr i64 %last to ptr
-  %note = getelementptr i8, ptr %before, i64 -7
-  store ptr %origin, ptr %note
-  %aligned = getelementptr i8, ptr %before, i64 1
-  ret ptr %aligned
+define ptr @halide_malloc(ptr %stack, i64 %size) {
+  %count = load i64, ptr %stack
+  %fewer = sub i64 %count, 1
+  store i64 %fewer, ptr %stack
+  %top = getelementptr ptr, ptr %stack, i64 %count
+  %block = load ptr, ptr %top
+  ret ptr %block
 }
-define void @halide_free(ptr %context, ptr %aligned) {
-  %note = getelementptr i8, ptr %aligned, i64 -8
-  %origin = load ptr, ptr %note
-  call void @free(ptr %origin)
+define void @halide_free(ptr %stack, ptr %block) {
+  %count = load i64, ptr %stack
+  %more = add i64 %count, 1
+  store i64 %more, ptr %stack
+  %top = getelementptr ptr, ptr %stack, i64 %more
+  store ptr %block, ptr %top
   ret void
 }
 """
@@ -70,29 +70,38 @@ class Buffer(ctypes.Structure):
 
 
 class Kernel:
-    def __init__(self, code: bytes) -> None:
+    def __init__(self, compiled: Compiled) -> None:
+        self._block_count = len(compiled.allocations)
+        # With room to spare, since a vector may be read from a block's last number.
+        self._block_size = _aligned(max(compiled.allocations, default=0)) + _ALIGNMENT
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         machine = llvm.Target.from_default_triple().create_target_machine()
         # This memory manager keeps code and constants together. Over 2 GB apart, LLVM would abort.
         self._linker = llvm.create_mcjit_compiler(llvm.parse_assembly(_RUNTIME), machine, use_lmm=True)
-        self._linker.add_object_file(llvm.ObjectFileRef.from_data(code))
+        self._linker.add_object_file(llvm.ObjectFileRef.from_data(compiled.code))
         self._linker.finalize_object()
-        self._function = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(
-            self._linker.get_function_address("kernel_argv")
-        )
+        address = self._linker.get_function_address("kernel_argv")
+        self._function = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(address)
 
     def __call__(self, *arguments: Buffer | np.ndarray | int) -> None:
         """The inputs in their order, and then the output. Other threads run meanwhile."""
-        held = [
-            Buffer(one)
-            if isinstance(one, np.ndarray)
-            else one
-            if isinstance(one, Buffer)
-            else ctypes.c_int32(one)
-            for one in arguments
-        ]
+        count, size = self._block_count, self._block_size
+        memory = np.empty(count * size + _ALIGNMENT, np.uint8)
+        first = _aligned(memory.ctypes.data)
+        stack = (ctypes.c_uint64 * (1 + count))(count, *range(first, first + count * size, size))
+        held = [ctypes.pointer(stack), *map(_as_c, arguments)]
         self._function((ctypes.c_void_p * len(held))(*map(ctypes.addressof, held)))
+
+
+def _aligned(offset: int) -> int:
+    return offset + -offset % _ALIGNMENT
+
+
+def _as_c(argument: Buffer | np.ndarray | int) -> Any:
+    if isinstance(argument, np.ndarray):
+        return Buffer(argument)
+    return argument if isinstance(argument, Buffer) else ctypes.c_int32(argument)
 
 
 def kernel(definition: str, *options: object) -> Kernel:
@@ -103,4 +112,4 @@ def kernel(definition: str, *options: object) -> Kernel:
 
 @cache
 def _loaded(definition: str, options: tuple[object, ...]) -> Kernel:
-    return Kernel(machine_code(definition, options))
+    return Kernel(compiled(definition, options))

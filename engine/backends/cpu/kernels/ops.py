@@ -67,7 +67,7 @@ class Stages:
 
     def compute_at(self, result: Value, tile: Value) -> None:
         for stage in self._stages:
-            stage.compute_at(result, tile).store_in(hl.MemoryType.Stack).never_partition_all()
+            stage.compute_at(result, tile).never_partition_all()
 
     def _keep(self, values: Sequence[Value]) -> list[Value]:
         stage = self.store(tuple(values))

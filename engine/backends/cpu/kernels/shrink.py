@@ -27,9 +27,7 @@ def define_down(dtype: str) -> tuple[Value, list[Value]]:
     )
     result[x, y] = total[x, y]
     result.vectorize(x, 8 * LANES, hl.TailStrategy.ShiftInwards).never_partition_all()
-    total.compute_at(result, x).store_in(hl.MemoryType.Stack).vectorize(x).update().reorder(
-        x, step.x
-    ).vectorize(x)
+    total.compute_at(result, x).vectorize(x).update().reorder(x, step.x).vectorize(x)
     return result, [source, firsts, weights]
 
 
@@ -47,7 +45,5 @@ def define_across(dtype: str) -> tuple[Value, list[Value]]:
     total[c, x, y] += weights[step, x] * source[start + c, y]
     result[c, x, y] = hl.saturating_cast(_type_of(dtype), hl.i32(hl.round(total[c, x, y])))
     result.bound(c, 0, 4).vectorize(c).never_partition_all()
-    total.compute_at(result, x).store_in(hl.MemoryType.Stack).vectorize(c).update().reorder(
-        c, step.x
-    ).vectorize(c)
+    total.compute_at(result, x).vectorize(c).update().reorder(c, step.x).vectorize(c)
     return result, [source, firsts, weights, channels]

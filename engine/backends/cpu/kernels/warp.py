@@ -47,7 +47,7 @@ def define(run: int, grid_step: int) -> tuple[Value, list[Value]]:
     result.never_partition_all()
     stages.compute_at(result, piece)
     for stage, lanes in ((columns, 16), (mixed, 4)):
-        stage.compute_at(result, piece).store_in(hl.MemoryType.Stack).bound(c, 0, lanes).vectorize(c)
+        stage.compute_at(result, piece).bound(c, 0, lanes).vectorize(c)
     return result, [source, width, height, *grids]
 
 
