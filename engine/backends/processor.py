@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.core.arrays import Array
 from engine.core.view import Size, View
-from engine.models.fmmef.fuser import Stencils
+from engine.models.fmmef.stencils import Stencils
 from engine.models.network import Network, Weights
 from engine.render.plan import Plan
 

@@ -1,5 +1,6 @@
 """What numpy arrays and torch tensors can both do, so that one function serves a CPU, a GPU and training."""
 
+import math
 import sys
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -10,22 +11,22 @@ from numpy.typing import ArrayLike
 Array: TypeAlias = Any  # a numpy array or a torch tensor
 
 
-def library_of(array: Array) -> Any:
+def namespace(array: Array) -> Any:
     """Never imports torch, which takes longer than exporting a photo does."""
     return np if isinstance(array, np.ndarray | np.generic) else sys.modules["torch"]
 
 
-def beside(array: Array, values: ArrayLike) -> Array:
+def to_device(array: Array, values: ArrayLike) -> Array:
     """`values` as floats, in the library and on the device of `array`."""
-    return library_of(array).asarray(np.asarray(values, np.float32), device=array.device)
+    return namespace(array).asarray(np.asarray(values, np.float32), device=array.device)
 
 
 def on_host(array: Array) -> np.ndarray:
-    return array if library_of(array) is np else array.cpu().numpy()
+    return array if namespace(array) is np else array.cpu().numpy()
 
 
-def converted(array: Array, dtype: str) -> Array:
-    xp = library_of(array)
+def astype(array: Array, dtype: str) -> Array:
+    xp = namespace(array)
     return xp.asarray(array, dtype=getattr(xp, dtype))
 
 
@@ -36,8 +37,8 @@ def full_scale(pixels: Array) -> int:
 
 def as_planes(pixels: Array) -> Array:
     """(..., H, W, 3) whole numbers to (..., 3, H, W) in 0..1."""
-    xp = library_of(pixels)
-    return xp.stack([converted(pixels[..., c], "float32") for c in range(3)], -3) / full_scale(pixels)
+    xp = namespace(pixels)
+    return xp.stack([astype(pixels[..., c], "float32") for c in range(3)], -3) / full_scale(pixels)
 
 
 def lerp(start: Array, end: Array, share: Array) -> Array:
@@ -58,7 +59,16 @@ def stretching(cells: int, extent: int, start: int = 0, stop: int | None = None)
 
 
 def stretched(planes: Array, height: int, width: int) -> Array:
-    down, across = (
-        beside(planes, stretching(*sides)) for sides in zip(planes.shape[-2:], (height, width), strict=True)
-    )
+    down = to_device(planes, stretching(planes.shape[-2], height))
+    across = to_device(planes, stretching(planes.shape[-1], width))
     return down.T @ planes @ across
+
+
+def area_weights(length: int, shrunk: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each pixel of a shrunken line, the first that it covers, and the weights from there on."""
+    edges = np.arange(shrunk + 1) * (length / shrunk)
+    reach = min(math.ceil(length / shrunk) + bool(length % shrunk), length)
+    firsts = edges[:-1].astype(np.int32).clip(max=length - reach)
+    places = firsts[:, None] + np.arange(reach)
+    covered = (np.minimum(places + 1, edges[1:, None]) - np.maximum(places, edges[:-1, None])).clip(0)
+    return firsts, (covered * (shrunk / length)).astype(np.float32)

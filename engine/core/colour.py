@@ -39,9 +39,8 @@ def follow_curve(ops: Ops, curve: Value, value: Value) -> Value:
 def to_working(
     ops: Ops, stored: Colour, curve: Value | None, matrix: Value, scene_linear: bool
 ) -> list[Value]:
-    linear = transform(
-        matrix, stored if curve is None else ops.keep([follow_curve(ops, curve, v) for v in stored])
-    )
+    decoded = stored if curve is None else ops.keep([follow_curve(ops, curve, v) for v in stored])
+    linear = transform(matrix, decoded)
     if scene_linear:
         return [mirrored(ops, ops.sqrt(ops.absolute(value)), value) for value in linear]
     return [encode_srgb(ops, value) for value in linear]

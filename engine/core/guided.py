@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.core.arrays import Array, beside, stretched
+from engine.core.arrays import Array, stretched, to_device
 
 
 class LocalFit(NamedTuple):
@@ -27,7 +27,7 @@ def _window(side: int, sigma: float) -> np.ndarray:
 
 def blur(planes: Array, sigma: float) -> Array:
     """A Gaussian mean of square planes, over the part of the window that lies inside."""
-    window = beside(planes, _window(planes.shape[-1], sigma))
+    window = to_device(planes, _window(planes.shape[-1], sigma))
     return window @ planes @ window.T
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from engine.core.arrays import Array, converted, library_of
+from engine.core.arrays import Array, astype, namespace
 
 Value = Any  # an array or a Halide expression
 Colour: TypeAlias = Sequence[Value] | np.ndarray  # red, green, blue
@@ -25,9 +25,8 @@ class Ops(NamedTuple):
     power: Callable[[Value, Value], Value]
     whole: Callable[[Value], Value]  # rounds toward zero, to an index
     fetch: Callable[[Value, Value], Value]  # from a flat table, by an index that lies inside it
-    add_mix: Callable[
-        [Colour, Value, Colour, Colour], list[Value]
-    ]  # a table's colours, by indices and weights
+    # Adds a table's colours, by indices and weights.
+    add_mix: Callable[[Colour, Value, Colour, Colour], list[Value]]
     keep: Callable[[Any], list[Value]]  # marks values as worth storing, for Halide
 
 
@@ -47,29 +46,24 @@ def _add_mix(fetch: Callable, colour: Colour, table: Array, indices: Colour, wei
     ]
 
 
-def _ops_in(xp: Any) -> Ops:
-    least, most = (np.minimum, np.maximum) if xp is np else (xp.clamp_max, xp.clamp_min)
+def ops_for(array: Array) -> Ops:
+    xp = namespace(array)
     fetch = np.take if xp is np else getitem  # Apple's GPUs have no `take`
-    whole = partial(converted, dtype="int64")
     return Ops(
-        least,
-        most,
-        xp.clip,
-        xp.where,
-        xp.abs,
-        xp.floor,
-        xp.sqrt,
-        xp.exp,
-        xp.pow,
-        whole,
-        fetch,
-        partial(_add_mix, fetch),
-        list,
+        least=np.minimum if xp is np else xp.clamp_max,
+        most=np.maximum if xp is np else xp.clamp_min,
+        clamp=xp.clip,
+        where=xp.where,
+        absolute=xp.abs,
+        floor=xp.floor,
+        sqrt=xp.sqrt,
+        exp=xp.exp,
+        power=xp.pow,
+        whole=partial(astype, dtype="int64"),
+        fetch=fetch,
+        add_mix=partial(_add_mix, fetch),
+        keep=list,
     )
 
 
-def ops_for(array: Array) -> Ops:
-    return _ops_in(library_of(array))
-
-
-NUMPY = _ops_in(np)
+NUMPY = ops_for(np.empty(0))

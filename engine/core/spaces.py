@@ -6,9 +6,7 @@ import numpy as np
 
 from engine.core.photo import CURVE_POINTS, Encoding
 
-Primaries = tuple[
-    float, float, float, float, float, float, float, float
-]  # x and y of red, green, blue, white
+Primaries = tuple[float, ...]  # x and y of red, green, blue and white
 
 HEADROOM = 16.0  # the most light that a scene-linear photo holds
 STORED = np.linspace(0, 1, CURVE_POINTS)  # where an encoding's curve is sampled

@@ -33,7 +33,7 @@ def spread(work: Callable[[Item], object], items: Sequence[Item]) -> None:
         helper.result()
 
 
-def in_turn(work: Callable[[Item], object], items: Sequence[Item]) -> None:
+def serially(work: Callable[[Item], object], items: Sequence[Item]) -> None:
     for item in items:
         work(item)
 

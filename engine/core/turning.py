@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from engine.core.view import fit_within
+
 Frame = tuple[slice, slice]  # rows and columns, each with its start and its stop
 
 _TURNS = {3: cv2.ROTATE_180, 6: cv2.ROTATE_90_CLOCKWISE, 8: cv2.ROTATE_90_COUNTERCLOCKWISE}
@@ -42,18 +44,14 @@ def whole_frame(shape: tuple[int, ...]) -> Frame:
 
 def _steps(orientation: int) -> tuple[bool, int, int]:
     """Whether rows become columns, and which way each then runs."""
-    return (
-        5 <= orientation <= 8,
-        -1 if orientation in (3, 4, 7, 8) else 1,
-        -1 if orientation in (2, 3, 6, 7) else 1,
-    )
+    down = -1 if orientation in (3, 4, 7, 8) else 1
+    across = -1 if orientation in (2, 3, 6, 7) else 1
+    return 5 <= orientation <= 8, down, across
 
 
 def shrink(pixels: np.ndarray, long_edge: int) -> np.ndarray:
     """Never enlarges."""
     height, width = pixels.shape[:2]
-    scale = long_edge / max(height, width)
-    if scale >= 1:
+    if max(height, width) <= long_edge:
         return pixels
-    size = max(1, round(width * scale)), max(1, round(height * scale))
-    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+    return cv2.resize(pixels, fit_within((width, height), long_edge), interpolation=cv2.INTER_AREA)

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from engine.backends.processor import Processor
-from engine.core.arrays import Array, converted, library_of, on_host
+from engine.core.arrays import Array, astype, namespace, on_host
 from engine.core.photo import Encoding
 from engine.core.threads import core_count
 from engine.core.view import Region
@@ -54,11 +54,10 @@ class Noise:
     def cover(self, region: Region) -> None:
         with self._working["values"]:
             if self.values is None:
-                xp = library_of(self._pixels)
+                xp = namespace(self._pixels)
                 self.values = xp.zeros(self._pixels.shape, dtype=xp.int16, device=self._pixels.device)
-        self._processor.each(
-            self._cover_tile, [tile for tile in self._tiles(region) if tile not in self._done]
-        )
+        missing = [tile for tile in self._tiles(region) if tile not in self._done]
+        self._processor.each(self._cover_tile, missing)
 
     def _measure(self) -> float:
         """Its typical deviation in working colour, from a few patches spread over the photo."""
@@ -67,7 +66,7 @@ class Noise:
             for side in self._pixels.shape[:2]
         )
         patches = [self._pixels[y : y + SAMPLE, x : x + SAMPLE] for y, x in product(tops, lefts)]
-        noise = self._find(library_of(self._pixels).stack(patches))
+        noise = self._find(namespace(self._pixels).stack(patches))
         return float(np.median(on_host((noise**2).mean(axis=(1, 2, 3)))) ** 0.5)
 
     def _tiles(self, region: Region) -> list[tuple[int, int]]:
@@ -76,25 +75,22 @@ class Noise:
 
     def _cover_tile(self, tile: tuple[int, int]) -> None:
         with self._working[tile], _TILES_AT_ONCE:
-            if tile not in self._done:
-                side = TILE
-                while side**2 > self._processor.tile_pixels:  # for a GPU short of memory
-                    side //= 2
-                ends = (
-                    min(start + TILE, end) for start, end in zip(tile, self._pixels.shape[:2], strict=True)
-                )
-                for top, left in product(*map(range, tile, ends, (side, side))):
-                    self._fill(top, left, side)
-                self._done.add(tile)
+            if tile in self._done:
+                return
+            side = TILE
+            while side**2 > self._processor.tile_pixels:  # for a GPU short of memory
+                side //= 2
+            ends = np.minimum(np.add(tile, TILE), self._pixels.shape[:2])
+            for top, left in product(*map(range, tile, ends, (side, side))):
+                self._fill(top, left, side)
+            self._done.add(tile)
 
     def _fill(self, top: int, left: int, side: int) -> None:
-        above, beside = min(top, REACH), min(left, REACH)
-        noise = self._find(
-            self._pixels[None, top - above : top + side + REACH, left - beside : left + side + REACH]
-        )
-        inner = noise[0, :, above : above + side, beside : beside + side]
+        above, before = min(top, REACH), min(left, REACH)
+        patch = self._pixels[None, top - above : top + side + REACH, left - before : left + side + REACH]
+        inner = self._find(patch)[0, :, above : above + side, before : before + side]
         for channel, plane in enumerate(inner):
-            stored = converted((plane * NOISE_SCALE).round().clip(-32768, 32767), "int16")
+            stored = astype((plane * NOISE_SCALE).round().clip(-32768, 32767), "int16")
             self.values[top : top + side, left : left + side, channel] = stored
 
     def _find(self, pixels: Array) -> Array:

@@ -1,7 +1,7 @@
 """A photo-sized array on a processor, and its latest samplings, so that a slider move costs no resizing."""
 
 from engine.backends.processor import Processor
-from engine.core.arrays import Array, converted
+from engine.core.arrays import Array, astype
 from engine.core.view import Size
 from engine.develop.sampling import Sampler
 
@@ -32,7 +32,7 @@ class Plane:
         if size == tuple(self.values.shape[:2])[::-1]:
             return self.values
         may_widen = self._is_photo and self.values.itemsize == 1
-        widen = may_widen and bool(converted(self.values[::32, ::32], "float32").mean() < _DARK)
+        widen = may_widen and bool(astype(self.values[::32, ::32], "float32").mean() < _DARK)
         return self._processor.shrink(self.values, size, widen)
 
     def _at_level(self, size: Size) -> Array:

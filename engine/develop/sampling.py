@@ -62,10 +62,7 @@ class Sampler:
         if self._whole:
             return maps
         size = 3 * maps.shape[2], 3 * maps.shape[1]
-        to_maps = (
-            _scaling(maps.shape[:0:-1], self._photo_size)
-            @ self._frame.to_photo
-            @ _scaling(self._frame.size, size)
-        )
+        to_photo = self._frame.to_photo @ _scaling(self._frame.size, size)
+        to_maps = _scaling(maps.shape[:0:-1], self._photo_size) @ to_photo
         planes = processor.upload(maps[..., None])
         return np.stack([on_host(processor.warp(plane, to_maps, size, "linear"))[..., 0] for plane in planes])

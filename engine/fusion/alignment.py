@@ -10,23 +10,15 @@ STILL = 0.8  # pixels; a tripod's own tremor, which resampling would blur more t
 _NEARLY_WHOLE = 0.35
 _LEAST_POINTS = 10
 _FIT = 1.0  # pixels at the tracking size
-_WINDOW = 21
+_WINDOW = 21, 21
 _SHARP_EDGE = 2600
 
 
-class Landmarks:
-    """A frame in grey, at the size that it is tracked at."""
-
-    def __init__(self, frame: np.ndarray) -> None:
-        self.size = frame.shape[1], frame.shape[0]
-        self.grey, self.factor = halved_to(grey_of(frame), TRACKING_EDGE)
-        self.small, self.small_factor = halved_to(self.grey, CORNER_EDGE)
-
-
-def find_motion(anchor: Landmarks, frame: Landmarks) -> np.ndarray:
+def find_motion(anchor: np.ndarray, frame: np.ndarray) -> np.ndarray:
     """The (3, 3) homography from the anchor's pixels to the frame's. With nothing to go by, the identity."""
-    start, end = _tracks(anchor, frame)
-    if len(start) < _LEAST_POINTS or np.median(np.linalg.norm(end - start, axis=1)) * frame.factor < STILL:
+    (before, factor), (after, _) = (halved_to(grey_of(one), TRACKING_EDGE) for one in (anchor, frame))
+    start, end = _tracks(before, after)
+    if len(start) < _LEAST_POINTS or np.median(np.linalg.norm(end - start, axis=1)) * factor < STILL:
         return np.eye(3)
     turn, agree = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=_FIT)
     if turn is None or agree.sum() < max(_LEAST_POINTS, len(start) / 5):
@@ -36,12 +28,12 @@ def find_motion(anchor: Landmarks, frame: Landmarks) -> np.ndarray:
     tilt, agree_more = cv2.findHomography(start, end, cv2.RANSAC, _FIT)
     if tilt is not None and agree_more.sum() > max(1.15 * agree.sum(), 0.6 * len(start), 4 * _LEAST_POINTS):
         motion = tilt
-    inset = (frame.factor - 1) / 2
-    enlarge = np.array([[frame.factor, 0, inset], [0, frame.factor, inset], [0, 0, 1]])
-    return _whole_if_near(enlarge @ motion @ np.linalg.inv(enlarge), start[agree[:, 0] > 0] * frame.factor)
+    inset = (factor - 1) / 2
+    enlarge = np.array([[factor, 0, inset], [0, factor, inset], [0, 0, 1]])
+    return _whole_if_near(enlarge @ motion @ np.linalg.inv(enlarge), start[agree[:, 0] > 0] * factor)
 
 
-def moved_back(frame: np.ndarray, motion: np.ndarray) -> np.ndarray:
+def aligned(frame: np.ndarray, motion: np.ndarray) -> np.ndarray:
     """The frame as the anchor saw it. What it did not see is mirrored from what it did."""
     if np.array_equal(motion, np.eye(3)):
         return frame
@@ -51,13 +43,12 @@ def moved_back(frame: np.ndarray, motion: np.ndarray) -> np.ndarray:
     return _warp(frame, motion, method, cv2.BORDER_REFLECT)
 
 
-def unseen(motion: np.ndarray, shape: tuple[int, ...], factor: int) -> np.ndarray:
-    """Where `moved_back` had to mirror, on a copy of this shape that is smaller by `factor`."""
+def mirrored_edges(motion: np.ndarray, shape: tuple[int, ...], factor: int) -> np.ndarray:
+    """Where `aligned` had to mirror, on a copy of this shape that is smaller by `factor`."""
     enlarge = np.diag([factor, factor, 1.0])
     seen = np.full(shape[:2], 255, np.uint8)
-    return (
-        _warp(seen, np.linalg.solve(enlarge, motion @ enlarge), cv2.INTER_LINEAR, cv2.BORDER_CONSTANT) < 250
-    )
+    small_motion = np.linalg.solve(enlarge, motion @ enlarge)
+    return _warp(seen, small_motion, cv2.INTER_LINEAR, cv2.BORDER_CONSTANT) < 250
 
 
 def _warp(picture: np.ndarray, motion: np.ndarray, method: int, border: int) -> np.ndarray:
@@ -65,19 +56,16 @@ def _warp(picture: np.ndarray, motion: np.ndarray, method: int, border: int) -> 
     return cv2.warpPerspective(picture, motion, size, flags=flags, borderMode=border)
 
 
-def _tracks(anchor: Landmarks, frame: Landmarks) -> tuple[np.ndarray, np.ndarray]:
-    """Corners of the anchor, and where each is in the frame: (N, 2) each."""
-    tables = common_table_pair(anchor.small, frame.small)
-    corners = cv2.goodFeaturesToTrack(
-        retoned(anchor.small, tables[0]), 600, 0.005, max(anchor.small.shape) / 50, blockSize=5
-    )
+def _tracks(anchor: np.ndarray, frame: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Corners of the grey anchor, and where each is in the grey frame: (N, 2) each."""
+    (small_anchor, factor), (small, _) = halved_to(anchor, CORNER_EDGE), halved_to(frame, CORNER_EDGE)
+    tables, spacing = common_table_pair(small_anchor, small), max(small_anchor.shape) / 50
+    corners = cv2.goodFeaturesToTrack(retoned(small_anchor, tables[0]), 600, 0.005, spacing, blockSize=5)
     if corners is None:
         return np.empty((0, 2)), np.empty((0, 2))
-    start = corners.reshape(-1, 2) * anchor.small_factor
-    before, after = retoned(anchor.grey, tables[0]), retoned(frame.grey, tables[1])
-    end, found, _ = cv2.calcOpticalFlowPyrLK(
-        before, after, start, start.copy(), winSize=(_WINDOW,) * 2, maxLevel=6
-    )
+    start = corners.reshape(-1, 2) * factor
+    before, after = retoned(anchor, tables[0]), retoned(frame, tables[1])
+    end, found, _ = cv2.calcOpticalFlowPyrLK(before, after, start, start.copy(), winSize=_WINDOW, maxLevel=6)
     return start[found[:, 0] > 0], end[found[:, 0] > 0]
 
 

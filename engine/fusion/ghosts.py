@@ -29,17 +29,17 @@ def painting_tables(source: np.ndarray, target: np.ndarray) -> np.ndarray:
 
 def find_ghosts(anchor: np.ndarray, frame: np.ndarray) -> np.ndarray:
     """Where two small 8-bit frames show different things. Each patch grows from a part that is sure."""
-    surprise = np.maximum(_surprise(anchor, frame), _surprise(frame, anchor))
+    mismatch = np.maximum(_mismatch(anchor, frame), _mismatch(frame, anchor))
     unlike = _likeness(grey_of(anchor), grey_of(frame)) < LIKENESS
-    surprise = cv2.morphologyEx(surprise, cv2.MORPH_OPEN, np.ones((2, 2)))
-    evidence = unlike * ((surprise > PLAIN) + FAINT * (surprise > SURE))
+    mismatch = cv2.morphologyEx(mismatch, cv2.MORPH_OPEN, np.ones((2, 2)))
+    evidence = unlike * ((mismatch > PLAIN) + FAINT * (mismatch > SURE))
     if evidence.sum() < FRAME_EVIDENCE:  # ripples and flare leave no ghost
         return np.zeros_like(unlike)
-    suspect = ((surprise > SUSPECT) | unlike) & _grown(surprise > SURE, REACH)
+    suspect = ((mismatch > SUSPECT) | unlike) & _dilated(mismatch > SURE, REACH)
     _, patches = cv2.connectedComponents(_closed(suspect, 3))
     moved = np.bincount(patches.ravel(), evidence.ravel()) >= PATCH_EVIDENCE
     moved[0] = False
-    return _grown(_closed(moved.take(patches.astype(np.intp)), 7), 1)
+    return _dilated(_closed(moved.take(patches.astype(np.intp)), 7), 1)
 
 
 def is_usable(anchor: np.ndarray) -> np.ndarray:
@@ -48,25 +48,25 @@ def is_usable(anchor: np.ndarray) -> np.ndarray:
 
 def paint_over(frame: np.ndarray, anchor: np.ndarray, tables: np.ndarray, mask: np.ndarray) -> None:
     """Puts the anchor, in the frame's tones, into the frame. The mask is a small copy's."""
-    soft = cv2.GaussianBlur(_grown(mask, 2) * np.uint8(255), (0, 0), 1.2)
+    soft = cv2.GaussianBlur(_dilated(mask, 2) * np.uint8(255), (0, 0), 1.2)
     share = cv2.resize(soft, frame.shape[1::-1], interpolation=cv2.INTER_LINEAR)
     for top in range(0, len(frame), _BAND_ROWS):
         used = np.flatnonzero(share[top : top + _BAND_ROWS].max(0))
         for run in np.split(used, np.flatnonzero(np.diff(used) > 1) + 1) if len(used) else ():
             part = np.s_[top : top + _BAND_ROWS, run[0] : run[-1] + 1]
             weight = share[part][..., None] / np.float32(255)
-            painted = _stand_in(anchor[part], frame[part], tables)
+            painted = _replacement(anchor[part], frame[part], tables)
             frame[part] = frame[part] * (1 - weight) + painted * weight + 0.5
 
 
-def _stand_in(anchor: np.ndarray, frame: np.ndarray, tables: np.ndarray) -> np.ndarray:
+def _replacement(anchor: np.ndarray, frame: np.ndarray, tables: np.ndarray) -> np.ndarray:
     """Where the anchor has clipped and the frame agrees that it is bright, only the frame has the detail."""
     anchor_level, frame_level = (np.iinfo(picture.dtype).max / 255 for picture in (anchor, frame))
     clipped = (anchor >= WHITE * anchor_level) & (frame >= tables[WHITE] * frame_level)
     return np.where(clipped.all(2, keepdims=True), frame, retoned(anchor, tables, frame.dtype))
 
 
-def _surprise(anchor: np.ndarray, frame: np.ndarray) -> np.ndarray:
+def _mismatch(anchor: np.ndarray, frame: np.ndarray) -> np.ndarray:
     """How far the frame lies outside the range that the anchor allows. A clipped anchor allows much."""
     tables, levels = _channel_tables(anchor, frame), np.arange(256)
     least = np.where(levels[:, None] <= BLACK, 0, tables[(levels - _SLACK).clip(0, WHITE - _SLACK)])
@@ -89,7 +89,7 @@ def _likeness(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return (xy - mean_x * mean_y + calm) / (spreads + calm)
 
 
-def _grown(mask: np.ndarray, radius: int) -> np.ndarray:
+def _dilated(mask: np.ndarray, radius: int) -> np.ndarray:
     return cv2.dilate(mask.view(np.uint8), _disc(radius)).view(bool)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.fusion.alignment import Landmarks, find_motion, moved_back, unseen
+from engine.fusion.alignment import aligned, find_motion, mirrored_edges
 from engine.fusion.ghosts import GHOST_EDGE, find_ghosts, is_usable, paint_over, painting_tables
 from engine.fusion.tones import halved_to
 
@@ -25,14 +25,14 @@ def steady(
     outwards += [(index - 1, index) for index in range(middle + 1, len(frames))]
     for anchor, index in outwards if align or deghost else ():
         checkpoint()
-        frames[index] = _following(frames[anchor], frames[index], align, deghost)
+        frames[index] = _steadied(frames[anchor], frames[index], align, deghost)
 
 
-def _following(anchor: np.ndarray, frame: np.ndarray, align: bool, deghost: bool) -> np.ndarray:
-    motion = find_motion(Landmarks(anchor), Landmarks(frame)) if align else np.eye(3)
-    moved = moved_back(frame, motion)
+def _steadied(anchor: np.ndarray, frame: np.ndarray, align: bool, deghost: bool) -> np.ndarray:
+    motion = find_motion(anchor, frame) if align else np.eye(3)
+    moved = aligned(frame, motion)
     (small_anchor, factor), (small, _) = halved_to(anchor, GHOST_EDGE), halved_to(moved, GHOST_EDGE)
-    wrong = unseen(motion, small.shape, factor) & is_usable(small_anchor)
+    wrong = mirrored_edges(motion, small.shape, factor) & is_usable(small_anchor)
     if deghost:
         wrong |= find_ghosts(small_anchor, small)
     if not wrong.any():

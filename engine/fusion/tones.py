@@ -12,9 +12,8 @@ def halved_to(picture: np.ndarray, long_edge: int) -> tuple[np.ndarray, int]:
     factor = 1
     while max(picture.shape[:2]) > long_edge and min(picture.shape[:2]) > 1:
         height, width = (side // 2 for side in picture.shape[:2])
-        picture = cv2.resize(
-            picture[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA
-        )
+        even = picture[: 2 * height, : 2 * width]
+        picture = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
         factor *= 2
     return picture if picture.dtype == np.uint8 else cv2.convertScaleAbs(picture, alpha=1 / 257), factor
 

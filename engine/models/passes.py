@@ -1,10 +1,8 @@
 """Each pass of the networks that a photo needs, as one torch module that returns a tuple."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 
-import numpy as np
-import torch
 from torch import Tensor, nn
 
 from engine.models.flowlut.bank import Bank
@@ -66,9 +64,3 @@ MODULES: dict[str, Callable[[], nn.Module]] = {
     "denoise": partial(Denoise, quick=False),
     "denoise-quick": partial(Denoise, quick=True),
 }
-
-
-def build(name: str, weights: Mapping[str, np.ndarray]) -> nn.Module:
-    module = MODULES[name]()
-    module.load_state_dict({key: torch.tensor(value) for key, value in weights.items()})
-    return module.eval().requires_grad_(False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.core.arrays import Array, as_planes, beside, library_of, pooled
+from engine.core.arrays import Array, as_planes, namespace, pooled, to_device
 from engine.core.colour import through_film, to_working
 from engine.core.film import FILM
 from engine.core.ops import NUMPY, ops_for
@@ -18,11 +18,10 @@ def working_colour(pixels: Array, encoding: Encoding | None) -> Array:
     if encoding is None:
         return stored
     curve, matrix = encoding.decoding
-    curve = None if curve is None else beside(stored, curve)
-    colour = to_working(
-        ops_for(stored), list(stored.swapaxes(0, 1)), curve, matrix.tolist(), encoding.scene_linear
-    )
-    return library_of(stored).stack(colour, 1)
+    curve = None if curve is None else to_device(stored, curve)
+    channels = list(stored.swapaxes(0, 1))
+    colour = to_working(ops_for(stored), channels, curve, matrix.tolist(), encoding.scene_linear)
+    return namespace(stored).stack(colour, 1)
 
 
 class Sketch:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.core.arrays import Array, library_of, pooled
+from engine.core.arrays import Array, namespace, pooled
 from engine.core.guided import smoothstep
 from engine.models.illumflow.light import guide_of
 
@@ -17,7 +17,7 @@ def to_grid(small: Array) -> Array:
 
 def brightest(picture: Array) -> Array:
     """The largest channel: (B, 3, H, W) to (B, 1, H, W)."""
-    return library_of(picture).amax(picture, axis=1, keepdims=True)
+    return namespace(picture).amax(picture, axis=1, keepdims=True)
 
 
 def luma(picture: Array) -> Array:

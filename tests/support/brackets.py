@@ -1,5 +1,7 @@
 """Brackets for tests and benchmarks: real ones, made-up ones, and ways to spoil them."""
 
+from unittest.mock import patch
+
 import cv2
 import numpy as np
 
@@ -10,7 +12,6 @@ from engine.export.bracket_frames import middle_of
 from engine.files.read import read_photo
 from engine.fusion.steadying import steady
 from engine.models.fmmef.fuser import Fuser
-from engine.models.fmmef.stencils import ArrayStencils
 from engine.models.illumflow.stops import stops_between
 from tests.support.pictures import CAMERA_TAGS, write_picture
 
@@ -68,7 +69,8 @@ def shaken(pixels, across, down, degrees=0.0):
 
 def plain_fmmef(frames):
     """The paper's, with no roll-off."""
-    return Fuser(ArrayStencils(lambda _, value: value)).fuse([frame / np.float32(255) for frame in frames])
+    with patch("engine.models.fmmef.stencils.roll_off", lambda _, value: value):
+        return Fuser().fuse([frame / np.float32(255) for frame in frames])
 
 
 def steadied(frames):

@@ -3,8 +3,6 @@
 python -m engine.backends.cpu.graphs
 """
 
-from typing import Any
-
 import onnx
 import torch
 from torch import Tensor, nn
@@ -49,22 +47,15 @@ def graph_of(name: str) -> onnx.ModelProto:
     )
     assert program
     model = program.model_proto
+    graph = model.graph
     # Declared as data held elsewhere, they are constants to the runtime, which lays them out for speed.
-    for weight in model.graph.input[len(inputs) :]:
-        held = model.graph.initializer.add(name=weight.name, dims=weights[weight.name].shape)
+    for weight in graph.input[len(inputs) :]:
+        held = graph.initializer.add(name=weight.name, dims=weights[weight.name].shape)
         held.data_type, held.data_location = onnx.TensorProto.FLOAT, onnx.TensorProto.EXTERNAL
         held.external_data.add(key="location", value="weights")
-    del model.graph.input[len(inputs) :]
-    del model.graph.value_info[:]
-    part: Any
-    for part in (
-        model,
-        model.graph,
-        *model.graph.node,
-        *model.graph.input,
-        *model.graph.output,
-        *model.graph.initializer,
-    ):
+    del graph.input[len(inputs) :]
+    del graph.value_info[:]
+    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
         del part.metadata_props[:]  # they hold the exporting machine's paths
     return model
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.backends.cpu.kernels.calling import Buffer, kernel
-from engine.models.fmmef.stencils import MARGIN, is_whole
+from engine.models.fmmef.stencils import MARGIN, Stencils, is_integer
 
 TILE = 64
 
 
-class HalideStencils:
+class HalideStencils(Stencils):
     multiple = TILE
 
     def halve(self, band: np.ndarray, down: np.ndarray, across: np.ndarray) -> np.ndarray:
@@ -22,16 +22,13 @@ class HalideStencils:
         self, bands: Sequence[np.ndarray], coarse: np.ndarray, down: np.ndarray, across: np.ndarray
     ) -> np.ndarray:
         height, width, channels = bands[0].shape
-        fused = np.empty(
-            (height - 2 * MARGIN, width - 2 * MARGIN, channels),
-            np.uint16 if is_whole(bands[0]) else np.float32,
-        )
+        dtype = np.uint16 if is_integer(bands[0]) else np.float32
+        fused = np.empty((height - 2 * MARGIN, width - 2 * MARGIN, channels), dtype)
         run = kernel("fmmef:define_fuse", bands[0].dtype.name, channels, len(bands))
         run(*_placed([*bands, coarse], down, across), fused)
         return fused
 
 
 def _placed(planes: Sequence[np.ndarray], *lines: np.ndarray) -> list[Buffer]:
-    return [Buffer(plane, -MARGIN, -MARGIN) for plane in planes] + [
-        Buffer(line, 0, -MARGIN) for line in lines
-    ]
+    buffers = [Buffer(plane, -MARGIN, -MARGIN) for plane in planes]
+    return buffers + [Buffer(line, 0, -MARGIN) for line in lines]

@@ -11,16 +11,16 @@ import torch.nn.functional as F
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
-from engine.backends.gpu.render import render_torch
 from engine.backends.processor import Interpolation
-from engine.core.areas import areas
-from engine.core.threads import in_turn, spans
+from engine.core.arrays import area_weights, as_planes, stretching, to_device
+from engine.core.ops import ops_for
+from engine.core.threads import serially, spans
 from engine.core.view import Size, View
-from engine.models.fmmef.fuser import Stencils
-from engine.models.fmmef.stencils import ArrayStencils
+from engine.models.fmmef.stencils import Stencils
 from engine.models.network import Network, Weights
-from engine.models.passes import build
-from engine.render.plan import Plan
+from engine.models.passes import MODULES
+from engine.render.pixel import shade, to_levels
+from engine.render.plan import Plan, Tables
 
 _MODES = {"nearest": "nearest", "linear": "bilinear", "cubic": "bicubic"}
 _RANGES = {torch.uint8: (0, 255), torch.int16: (-32768, 32767), torch.int32: (0, 65535)}
@@ -40,8 +40,8 @@ class OneThreadAtATime(TorchFunctionMode):
 
 class Gpu:
     is_last_resort = False
-    stencils: Stencils = ArrayStencils()
-    each = staticmethod(in_turn)
+    stencils = Stencils()
+    each = staticmethod(serially)
 
     def __init__(self, device: torch.device) -> None:
         self.device, self.tile_pixels = device, 2**23
@@ -58,7 +58,9 @@ class Gpu:
         return torch.from_numpy(np.require(values, requirements=("C", "W"))).to(self.device)
 
     def network(self, name: str, weights: Weights) -> Network:
-        module = build(name, weights).to(self.device)
+        module = MODULES[name]().eval().requires_grad_(False)
+        module.load_state_dict({key: torch.tensor(value) for key, value in weights.items()})
+        module.to(self.device)
 
         @torch.no_grad()
         def run(*inputs: np.ndarray | Tensor) -> list[Tensor]:
@@ -71,10 +73,9 @@ class Gpu:
 
     def shrink(self, plane: Tensor, size: Size, widen: bool = False) -> Tensor:
         shrunk = plane.new_empty((size[1], size[0], plane.shape[2]), dtype=torch.int32 if widen else None)
-        (tops, down), (lefts, across) = (
-            map(self.upload, areas(*sides)) for sides in zip(plane.shape[:2], size[::-1], strict=True)
-        )
-        for rows in spans(size[1], max(self.tile_pixels // plane.shape[1], 1)):
+        tops, down = map(self.upload, area_weights(plane.shape[0], size[1]))
+        lefts, across = map(self.upload, area_weights(plane.shape[1], size[0]))
+        for rows in self._strips(size[1], plane.shape[1]):
             lines: Any = sum(plane[tops[rows] + n] * down[rows, n, None, None] for n in range(down.shape[1]))
             means: Any = sum(lines[:, lefts + n] * across[:, n, None] for n in range(across.shape[1]))
             shrunk[rows] = (means * (257 if widen else 1)).round()
@@ -85,14 +86,32 @@ class Gpu:
         to_grid = np.array([[2 / width, 0, -1], [0, 2 / height, -1], [0, 0, 1]]) @ to_plane
         x, y = (torch.arange(side, device=self.device) + 0.5 for side in size)
         source, warped = plane.permute(2, 0, 1)[None].float(), plane.new_empty((size[1], size[0], channels))
-        for rows in spans(size[1], max(self.tile_pixels // size[0], 1)):
+        for rows in self._strips(size[1], size[0]):
             across, down, depth = (a * x + b * y[rows, None] + c for a, b, c in to_grid.tolist())
             grid = torch.stack([across / depth, down / depth], 2)[None]
-            taken = F.grid_sample(source, grid, _MODES[interpolation], "border", align_corners=False)[
-                0
-            ].permute(1, 2, 0)
+            taken = F.grid_sample(source, grid, _MODES[interpolation], "border", align_corners=False)
+            taken = taken[0].permute(1, 2, 0)
             warped[rows] = taken if plane.is_floating_point() else taken.round().clamp(*_RANGES[plane.dtype])
         return warped
 
     def render(self, pixels: Tensor, noise: Tensor | None, plan: Plan, view: View) -> np.ndarray:
-        return render_torch(pixels, noise, plan, view, self.tile_pixels)
+        left, top, width, height = view.region
+        ops, tables = ops_for(pixels), Tables(*(to_device(pixels, table) for table in plan.tables))
+        x = torch.arange(left, left + width, device=self.device)
+        y = torch.arange(top, top + height, device=self.device)
+        across = to_device(pixels, stretching(plan.maps.shape[2], view.size[0], left, left + width))
+        down = to_device(pixels, stretching(plan.maps.shape[1], view.size[1], top, top + height)).T
+        wide = to_device(pixels, plan.maps) @ across
+        result = np.empty(pixels.shape, f"uint{plan.variant.bits}")
+        # 16 bits travel as int16, whose overflow keeps the bits that uint16 wants.
+        received = torch.from_numpy(result if plan.variant.bits == 8 else result.view(np.int16))
+        for rows in self._strips(height, width):
+            grain = None if noise is None else noise[rows].unbind(2)
+            maps = (down[rows] @ wide).unbind()
+            colour = shade(ops, plan.variant, tables, maps, as_planes(pixels[rows]).unbind(), grain)
+            levels = [to_levels(ops, value, x, y[rows, None], plan.variant.bits) for value in colour]
+            received[rows] = torch.stack(levels, 2).int().to(received.dtype)
+        return result
+
+    def _strips(self, height: int, width: int) -> list[slice]:
+        return spans(height, max(self.tile_pixels // width, 1))

@@ -27,9 +27,8 @@ class Bank(nn.Module):
         Looking up once in this gives the same as blending eight look-ups.
         """
         step = (LUT_SIZE - 1) // (size - 1)
-        return torch.tensordot(weights, self.priors[..., ::step, ::step, ::step], 1) + self.learnt(
-            weights, size
-        )
+        priors = self.priors[..., ::step, ::step, ::step]
+        return torch.tensordot(weights, priors, 1) + self.learnt(weights, size)
 
     def learnt(self, weights: Tensor, size: int = LUT_SIZE) -> Tensor:
         """What the blend adds to its priors."""

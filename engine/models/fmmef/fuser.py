@@ -2,47 +2,35 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.core.arrays import Array, beside, converted, full_scale, lerp, library_of, on_host
-from engine.core.threads import in_turn, spans
+from engine.core.arrays import Array, astype, full_scale, lerp, namespace, on_host, to_device
+from engine.core.threads import serially, spans
 from engine.models.fmmef.flatness import flatness_of
-from engine.models.fmmef.stencils import EPSILON, MARGIN, RADIUS, ArrayStencils, is_whole, window_sum_of
+from engine.models.fmmef.stencils import EPSILON, MARGIN, RADIUS, Stencils, is_integer, window_sum_of
 
 _ROUNDING = 1e-6  # of float32, which must not choose between flat frames
 _FAINT = 0.5 / 255  # a contrast at the coarsest scale that is only noise
 
 
-class Stencils(Protocol):
-    """Runs the stencils on bands with a MARGIN. `down` and `across` are a `Coverage`'s lines."""
-
-    multiple: int  # of the sides that it takes, less the margins
-
-    def halve(self, band: Array, down: Array, across: Array) -> Array:
-        """The local mean, at even rows and columns."""
-
-    def fuse(self, bands: Sequence[Array], coarse: Array, down: Array, across: Array) -> Array:
-        """Rolled off, and in 16 bits if the bands are whole numbers."""
-
-
 class Fuser(NamedTuple):
-    stencils: Stencils = ArrayStencils()
-    each: Callable[[Callable[[Any], object], Sequence[Any]], None] = in_turn
+    stencils: Stencils = Stencils()
+    each: Callable[[Callable[[Any], object], Sequence[Any]], None] = serially
     band_pixels: int = 2**20
     ignores_noise: bool = True  # the paper lets it choose between flat frames, which leaves blotches
 
     def fuse(self, frames: Sequence[Array], scales: int | None = None) -> Array:
         """Aligned, display-encoded (H, W, n) frames to one: whole numbers to 16 bits, or floats in 0..1."""
-        xp, (height, width) = library_of(frames[0]), frames[0].shape[:2]
+        xp, (height, width) = namespace(frames[0]), frames[0].shape[:2]
         scales = scales or max(int(math.log2(min(height, width))) - 3, 1)
         step = 2 if scales > 1 else 1  # between the pixels that the coarser scale gives
         layout = _Layout(frames[0], step, self.stencils.multiple, self.band_pixels // len(frames))
         halves = [self._halved(frame, layout) for frame in frames] if scales > 1 else []
         coarse = self.fuse(halves, scales - 1)[..., 0] if halves else _base(frames, self.ignores_noise)
         del halves
-        whole, widest = is_whole(frames[0]), max(frames, key=lambda frame: frame.itemsize)
+        whole, widest = is_integer(frames[0]), max(frames, key=lambda frame: frame.itemsize)
         kind = (np.uint16 if xp is np else xp.int32) if whole else xp.float32
         fused = xp.empty(frames[0].shape, dtype=kind, device=coarse.device)
 
@@ -51,23 +39,21 @@ class Fuser(NamedTuple):
             for band, frame in zip(bands, frames, strict=True):
                 if frame.itemsize < widest.itemsize:
                     band *= 257
-            result = self.stencils.fuse(
-                bands, layout.band(coarse, rows, coarse.dtype, step), *layout.lines(rows)
-            )
+            coarse_band = layout.band(coarse, rows, coarse.dtype, step)
+            result = self.stencils.fuse(bands, coarse_band, *layout.lines(rows))
             fused[rows] = result[: rows.stop - rows.start, :width]
 
         self.each(fuse_band, layout.bands)
         return fused
 
     def _halved(self, frame: Array, layout: "_Layout") -> Array:
-        xp, (height, width) = library_of(frame), ((side + 1) // 2 for side in frame.shape[:2])
+        xp, (height, width) = namespace(frame), ((side + 1) // 2 for side in frame.shape[:2])
         half = xp.empty((height, width, 1), dtype=xp.float32, device=frame.device)
 
         def halve_band(rows: slice) -> None:
             part = half[rows.start // 2 : (rows.stop + 1) // 2, :, 0]
-            part[:] = self.stencils.halve(layout.band(frame, rows, frame.dtype), *layout.lines(rows))[
-                : len(part), :width
-            ]
+            means = self.stencils.halve(layout.band(frame, rows, frame.dtype), *layout.lines(rows))
+            part[:] = means[: len(part), :width]
 
         self.each(halve_band, layout.bands)
         return half
@@ -80,14 +66,13 @@ class _Layout:
         height, width = frame.shape[:2]
         self._multiple = multiple
         self.bands = spans(height, self._rounded(max(band_pixels // width, 1)))
-        self._down, self._across = (beside(frame, self._lines(side, step)) for side in (height, width))
+        self._down, self._across = (to_device(frame, self._lines(side, step)) for side in (height, width))
 
     def band(self, plane: Array, rows: slice, dtype: Any, step: int = 1) -> Array:
         """With a `step` of 2, the plane's pixels lie among zeros."""
         down, across = self.lines(rows)
-        band = library_of(plane).zeros(
-            (down.shape[1], across.shape[1], *plane.shape[2:]), dtype=dtype, device=plane.device
-        )
+        shape = down.shape[1], across.shape[1], *plane.shape[2:]
+        band = namespace(plane).zeros(shape, dtype=dtype, device=plane.device)
         first = max(rows.start - MARGIN, 0)
         part = plane[first // step : -(-(rows.stop + MARGIN) // step)]
         band[first - rows.start + MARGIN :: step, MARGIN::step][: len(part), : part.shape[1]] = part
@@ -103,10 +88,9 @@ class _Layout:
         places = np.arange(self._rounded(length) + 2 * MARGIN) - MARGIN
         inside = (places >= 0) & (places < length)
         window = np.ones(2 * RADIUS + 1)
-        shares = [
-            1 / np.convolve(line, window, "same").clip(1) for line in (inside, inside & (places % step == 0))
-        ]
-        return np.stack([shares[0], inside, shares[1]])
+        coarse = inside & (places % step == 0)
+        share, coarse_share = (1 / np.convolve(line, window, "same").clip(1) for line in (inside, coarse))
+        return np.stack([share, inside, coarse_share])
 
 
 def _base(frames: Sequence[Array], ignores_noise: bool) -> Array:
@@ -125,8 +109,8 @@ def _base(frames: Sequence[Array], ignores_noise: bool) -> Array:
         window_sum_of(np.pad(part, border))[RADIUS:-RADIUS, RADIUS:-RADIUS]
         for part in (greys, np.ones_like(greys))
     )
-    return beside(frames[0], (weights * total / count).sum(2) / weights.sum(2))
+    return to_device(frames[0], (weights * total / count).sum(2) / weights.sum(2))
 
 
 def _grey(frame: Array) -> np.ndarray:
-    return on_host(converted(frame, "float32")).mean(2) / (full_scale(frame) if is_whole(frame) else 1)
+    return on_host(astype(frame, "float32")).mean(2) / (full_scale(frame) if is_integer(frame) else 1)

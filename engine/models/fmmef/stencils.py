@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from engine.core.arrays import Array, converted, full_scale, library_of
+from engine.core.arrays import Array, astype, full_scale, namespace
 from engine.core.ops import Colour, Ops, Value, dot, ops_for, total
 
 EPSILON = 1e-12
@@ -60,37 +60,35 @@ def fuse_scale(
 
 def window_sum_of(plane: Array) -> Array:
     """Nine is three threes, which saves half of the additions. What rolls round lands in the margin."""
-    xp = library_of(plane)
+    xp = namespace(plane)
     for axis, step in ((0, 1), (0, 3), (1, 1), (1, 3)):
         plane = plane + xp.roll(plane, step, axis) + xp.roll(plane, -step, axis)
     return plane
 
 
-class ArrayStencils:
-    """For a GPU, and for small pictures."""
+class Stencils:
+    """In numpy or torch, on bands with a MARGIN. `down` and `across` are a `Coverage`'s lines."""
 
-    multiple = 2
-
-    def __init__(self, limit: Callable[[Ops, Value], Value] = roll_off) -> None:
-        self._limit = limit
+    multiple = 2  # of the sides that it takes, less the margins
 
     def halve(self, band: Array, down: Array, across: Array) -> Array:
+        """The local mean, at even rows and columns."""
         means = local_mean(window_sum_of, _channels(band), down[0, :, None] * across[0])
         return means[MARGIN:-MARGIN:2, MARGIN:-MARGIN:2]
 
     def fuse(self, bands: Sequence[Array], coarse: Array, down: Array, across: Array) -> Array:
+        """Rolled off, and in 16 bits if the bands are whole numbers."""
         ops, coverage = ops_for(coarse), Coverage(*(down[:, :, None] * across[:, None]))
         colour = fuse_scale(ops, window_sum_of, list(map(_channels, bands)), coarse, coverage)
-        fused = library_of(coarse).stack([self._limit(ops, value) for value in colour], 2)[
-            MARGIN:-MARGIN, MARGIN:-MARGIN
-        ]
-        return converted(fused * 65535 + 0.5, "int32") if is_whole(bands[0]) else fused
+        inner = [roll_off(ops, value[MARGIN:-MARGIN, MARGIN:-MARGIN]) for value in colour]
+        fused = namespace(coarse).stack(inner, 2)
+        return astype(fused * 65535 + 0.5, "int32") if is_integer(bands[0]) else fused
 
 
-def is_whole(band: Array) -> bool:
+def is_integer(band: Array) -> bool:
     return "float" not in str(band.dtype)
 
 
 def _channels(band: Array) -> list[Array]:
-    scale = 1 / full_scale(band) if is_whole(band) else 1.0
-    return [converted(band[..., channel], "float32") * scale for channel in range(band.shape[2])]
+    scale = 1 / full_scale(band) if is_integer(band) else 1.0
+    return [astype(band[..., channel], "float32") * scale for channel in range(band.shape[2])]

@@ -20,19 +20,15 @@ def mend(ops: Ops, colour: Colour, pivot: Value, cast: Value) -> list[Value]:
     light = [ops.most(value, 0.0) for value in colour]
     guide = guide_of(ops.most(ops.most(light[0], light[1]), light[2]), pivot)
     grey, tone = total(light) * (1 / 3), guide - 0.5
-    *toes, scale = ops.keep(
-        [
-            *(pivot * guide_of(value, _TOE * pivot) for value in light),
-            pivot * guide_of(grey, _GREY_TOE * pivot),
-            ops.exp(tone * (cast[CAST_SIZE - 2] + tone * cast[CAST_SIZE - 1])),
-        ]
-    )
+    toes = [pivot * guide_of(value, _TOE * pivot) for value in light]
+    grey_toe = pivot * guide_of(grey, _GREY_TOE * pivot)
+    scale = ops.exp(tone * (cast[CAST_SIZE - 2] + tone * cast[CAST_SIZE - 1]))
+    *toes, scale = ops.keep([*toes, grey_toe, scale])
     terms = [*colour, *(value * (1.0 - guide) for value in light), *toes, pivot]
     changes = (total(cast[c * TERM_COUNT + n] * term for n, term in enumerate(terms)) for c in range(3))
+    mended = [scale * (value + change) for value, change in zip(colour, changes, strict=True)]
     # Never below zero, so no channel can fall while the rest rise.
-    return ops.keep(
-        [ops.most(scale * (v + change), ops.least(v, 0.0)) for v, change in zip(colour, changes, strict=True)]
-    )
+    return ops.keep([ops.most(new, ops.least(old, 0.0)) for old, new in zip(colour, mended, strict=True)])
 
 
 def untinted(cast: np.ndarray) -> np.ndarray:

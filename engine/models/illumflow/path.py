@@ -129,6 +129,5 @@ class LightPath:
 
         as_shot = np.zeros_like(self._speed)
         darker = unit(as_shot, -1)
-        return np.array(
-            [darker + unit(as_shot + darker, -1), darker, 0, 0, unit(self._speed, 1, _LAST_SHIFT)]
-        )
+        darkest = darker + unit(as_shot + darker, -1)
+        return np.array([darkest, darker, 0, 0, unit(self._speed, 1, _LAST_SHIFT)])

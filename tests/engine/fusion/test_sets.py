@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.files.scan import find_photos
-from engine.fusion.patterns import Beat, cut_run
+from engine.fusion.patterns import Exposure, split_run
 from engine.fusion.scene import SAME_SCENE, scene_likeness
 from engine.fusion.sets import find_sets
 from tests.engine.pictures import noisy
@@ -24,8 +24,8 @@ def found_in(folder):
     order=st.sampled_from(ORDERS), steps=st.lists(st.sampled_from([1 / 3, 1, 2, 3]), min_size=1, max_size=4)
 )
 def test_sets_shot_back_to_back_stay_apart(order, steps):
-    run = [Beat(step * place, pause=1) for step in steps for place in order]
-    assert cut_run(run) == [range(start, start + len(order)) for start in range(0, len(run), len(order))]
+    run = [Exposure(step * place, pause=1) for step in steps for place in order]
+    assert split_run(run) == [range(start, start + len(order)) for start in range(0, len(run), len(order))]
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_sets_shot_back_to_back_stay_apart(order, steps):
     ],
 )
 def test_strays_and_odd_patterns(stops, wanted):
-    assert cut_run([Beat(stop) for stop in stops]) == wanted
+    assert split_run([Exposure(stop) for stop in stops]) == wanted
 
 
 def test_time_exposure_and_scene_each_part_a_shoot(tmp_path):

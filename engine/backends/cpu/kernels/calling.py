@@ -59,11 +59,9 @@ class Buffer(ctypes.Structure):
     def __init__(self, array: np.ndarray, *first: int) -> None:
         """`first` gives the leading axes' first coordinates, where the array is part of a larger one."""
         starts = [*first, *[0] * (array.ndim - len(first))]
-        axes = [
-            (s, n, step // array.itemsize, 0)
-            for s, n, step in zip(starts, array.shape, array.strides, strict=True)
-        ]
-        dim = (ctypes.c_int32 * (4 * array.ndim))(*(number for axis in axes[::-1] for number in axis))
+        strides = [stride // array.itemsize for stride in array.strides]
+        axes = list(zip(starts, array.shape, strides, strict=True))
+        dim = (ctypes.c_int32 * (4 * array.ndim))(*(number for axis in axes[::-1] for number in (*axis, 0)))
         kind = _TYPE_CODES[array.dtype.kind], 8 * array.itemsize, 1
         super().__init__(0, None, array.ctypes.data, 0, *kind, array.ndim, dim)
         self._array = array  # must outlive the pointer to it

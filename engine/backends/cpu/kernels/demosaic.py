@@ -13,6 +13,7 @@ from functools import partial
 import halide as hl
 
 from engine.backends.cpu.kernels.ops import LANES, Stages, c, x, y
+from engine.core.colour import transform
 from engine.core.ops import Value, dot, total
 
 Site = tuple[int, int]
@@ -39,25 +40,17 @@ def define(tile_rows: int, tile_columns: int) -> tuple[Value, list[Value]]:
     roots = _demosaic(stages, _stored(stages, balanced))
     pairs = {}
     for site in _CELL:
-        colour = _blend_highlights(
-            [hl.min(hl.max(hl.max(root, 0) * root - _TOE, 0), ceiling[0]) for root in roots(*site)]
-        )
-        pairs[site] = stages.ops.keep(
-            [
-                hl.i32(hl.clamp(total([matrix[3 * n + m] * colour[m] for m in range(3)]) + 0.5, 0, 65535))
-                for n in range(3)
-            ]
-        )
+        light = [hl.min(hl.max(hl.max(root, 0) * root - _TOE, 0), ceiling[0]) for root in roots(*site)]
+        colour = transform(matrix, _blend_highlights(light))
+        pairs[site] = stages.ops.keep([hl.i32(hl.clamp(value + 0.5, 0, 65535)) for value in colour])
     # A cell's row is six 16-bit numbers, written as three of 32 bits: far fewer shuffles.
     result, row, column, band = hl.Func(), hl.Var(), hl.Var(), hl.Var()
     rows = [[*pairs[0, j], *pairs[1, j]] for j in (0, 1)]
-    result[c, x, row, y] = hl.mux(
-        row, [hl.mux(c, [six[n] | six[n + 1] << 16 for n in (0, 2, 4)]) for six in rows]
-    )
+    packed = [hl.mux(c, [six[n] | six[n + 1] << 16 for n in (0, 2, 4)]) for six in rows]
+    result[c, x, row, y] = hl.mux(row, packed)
     result.output_buffer().dim(0).set_bounds(0, 3).dim(1).set_stride(3).dim(2).set_bounds(0, 2)
-    result.bound(c, 0, 3).bound(row, 0, 2).tile(
-        x, y, column, band, x, y, tile_columns // 2, tile_rows // 2, hl.TailStrategy.RoundUp
-    )
+    result.bound(c, 0, 3).bound(row, 0, 2)
+    result.tile(x, y, column, band, x, y, tile_columns // 2, tile_rows // 2, hl.TailStrategy.RoundUp)
     result.reorder(c, row, x, y, column, band).unroll(c).unroll(row).vectorize(x, LANES).never_partition_all()
     stages.compute_at(result, column)
     return result, [mosaic, *numbers]

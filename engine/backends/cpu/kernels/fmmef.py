@@ -32,9 +32,8 @@ def _coverage() -> tuple[list[Value], Coverage]:
 
 def _tiled(result: Value, stages: Stages, side: int) -> Value:
     column, row = hl.Var(), hl.Var()
-    result.tile(x, y, column, row, x, y, side, side, hl.TailStrategy.RoundUp).vectorize(
-        x, LANES
-    ).never_partition_all()
+    result.tile(x, y, column, row, x, y, side, side, hl.TailStrategy.RoundUp)
+    result.vectorize(x, LANES).never_partition_all()
     stages.compute_at(result, column)
     return result
 

@@ -3,13 +3,12 @@
 import halide as hl
 
 from engine.backends.cpu.kernels.ops import LANES, Stages, c, interleave, picture_input, x, y
-from engine.backends.cpu.render import RUN
 from engine.core.ops import Value
 from engine.render.pixel import shade, to_levels
 from engine.render.plan import Tables, Variant
 
 
-def define(variant: Variant, source_bits: int, denoised: bool) -> tuple[Value, list[Value]]:
+def define(variant: Variant, source_bits: int, denoised: bool, run: int) -> tuple[Value, list[Value]]:
     """x and y are the frame's. The maps come stretched across already, and are stretched down here."""
     source, noise = picture_input(hl.UInt(source_bits)), picture_input(hl.Int(16))
     maps, height = hl.ImageParam(hl.Float(32), 3), hl.Param(hl.Int(32))
@@ -26,19 +25,13 @@ def define(variant: Variant, source_bits: int, denoised: bool) -> tuple[Value, l
     stored = [hl.f32(source[channel, x, y]) * (1 / (2**source_bits - 1)) for channel in range(3)]
     grain = [hl.f32(noise[channel, x, y]) for channel in range(3)] if denoised else None
     colour = shade(stages.ops, variant, tables, local, stored, grain)
-    levels = stages.ops.keep(
-        [
-            hl.cast(hl.UInt(variant.bits), hl.i32(to_levels(stages.ops, value, x, y, variant.bits)))
-            for value in colour
-        ]
-    )
-    result, run, band = hl.Func(), hl.Var(), hl.Var()
-    result[c, x, y] = hl.mux(c, levels)
+    levels = [to_levels(stages.ops, value, x, y, variant.bits) for value in colour]
+    result, piece, band = hl.Func(), hl.Var(), hl.Var()
+    result[c, x, y] = hl.mux(c, stages.ops.keep([hl.cast(hl.UInt(variant.bits), hl.i32(v)) for v in levels]))
 
     interleave(result.output_buffer())
-    result.bound(c, 0, 3).unroll(c).split(x, run, x, RUN, hl.TailStrategy.ShiftInwards).vectorize(
-        x, 2 * LANES
-    )
-    result.split(y, band, y, 8, hl.TailStrategy.GuardWithIf).reorder(c, x, y, run, band).never_partition_all()
+    result.bound(c, 0, 3).unroll(c).split(x, piece, x, run, hl.TailStrategy.ShiftInwards)
+    result.vectorize(x, 2 * LANES).split(y, band, y, 8, hl.TailStrategy.GuardWithIf)
+    result.reorder(c, x, y, piece, band).never_partition_all()
     stages.compute_at(result, y)
     return result, [source, *[noise] * denoised, maps, height, *tables]
