@@ -3,6 +3,8 @@
 python -m engine.backends.cpu.graphs
 """
 
+from typing import Any
+
 import onnx
 import torch
 from torch import Tensor, nn
@@ -55,6 +57,7 @@ def graph_of(name: str) -> onnx.ModelProto:
         held.external_data.add(key="location", value="weights")
     del graph.input[len(inputs) :]
     del graph.value_info[:]
+    part: Any
     for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
         del part.metadata_props[:]  # they hold the exporting machine's paths
     return model
