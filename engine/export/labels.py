@@ -26,7 +26,7 @@ def tags_for(output: Output, source: Tags, source_id: str, edit: Edit, keep_loca
 
 def _has_look(edit: Edit) -> bool:
     no_look = {name: getattr(NEUTRAL, name) for name in (*GEOMETRY_FIELDS, "rating", "style", "lut_strength")}
-    return replace(edit, **no_look) != NEUTRAL
+    return replace(edit, pin=None, **no_look) != NEUTRAL
 
 
 def _label_frame(tags: Tags, source: Tags, stops: float) -> None:
