@@ -22,7 +22,7 @@ from tests.support.shared import shared
 
 def by_kernel(path, **options):
     with mock.patch(
-        "engine.files.raw.decoder.develop_by_libraw", side_effect=AssertionError("left to LibRaw")
+        "engine.files.raw.decoder._develop_by_libraw", side_effect=AssertionError("left to LibRaw")
     ):
         return open_photo(path).decode(**options)
 
