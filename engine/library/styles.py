@@ -1,4 +1,4 @@
-"""The shipped styles and the user's own: finding, checking and adding them (docs/styles.md)."""
+"""The shipped styles and the user's own: finding, checking and adding them (docs/reference/styles.md)."""
 
 import re
 import unicodedata

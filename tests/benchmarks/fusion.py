@@ -1,4 +1,4 @@
-"""Figures for docs/fusion.md: `python -m tests.benchmarks.fusion [PART...]`.
+"""Figures for docs/contributing/methods.md: `python -m tests.benchmarks.fusion [PART...]`.
 
 `scores` needs enfuse.
 """

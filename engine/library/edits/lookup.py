@@ -1,4 +1,4 @@
-"""Finds the edit that was saved for a photo, by the rules in docs/edits.md."""
+"""Finds the edit that was saved for a photo, by the rules in docs/contributing/formats.md."""
 
 from contextlib import suppress
 from dataclasses import replace

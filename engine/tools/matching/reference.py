@@ -1,4 +1,4 @@
-"""The slider values that bring a photo into line with a reference (docs/matching.md)."""
+"""The slider values that bring a photo into line with a reference (docs/reference/matching.md)."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
