@@ -1,6 +1,7 @@
 """From a folder of pairs to scores and contact sheets."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import torch
 from skimage.color import rgb2lab
 from skimage.metrics import structural_similarity
 
-from engine.adjust.edit import Edit
+from engine.adjust.edit import GEOMETRY_FIELDS, NEUTRAL, Edit
 from engine.core.arrays import as_planes
 from engine.core.errors import PhotoError
 from engine.core.turning import shrink
@@ -47,12 +48,15 @@ def evaluate(
     pairs: list[tuple[Path, Path]], edit: Edit, device: torch.device, with_lpips: bool, sheets: Path | None
 ) -> Iterator[Scored]:
     developer, lpips = Developer(device.type), Lpips(device) if with_lpips else None
+    framed = replace(NEUTRAL, **{name: getattr(edit, name) for name in GEOMETRY_FIELDS})
     for start in range(0, len(pairs), ROWS_PER_SHEET):
         rows = []
         for before, after in pairs[start : start + ROWS_PER_SHEET]:
             try:
                 picture = developer.develop(read_photo(before), edit)[..., :3].copy()
                 source, target = read_picture(before), read_picture(after)
+                if framed != NEUTRAL:  # stops compare the same pixels, before and after
+                    source = developer.develop(read_photo(before), framed)[..., :3].copy()
                 if picture.shape != target.shape:
                     raise TrainingError("its target differs in size")
             except (PhotoError, TrainingError) as error:

@@ -165,5 +165,6 @@ def _is_too_new(document: dict[str, Any]) -> bool:
 def _decode(document: dict[str, Any], is_note: bool) -> Record:
     if (lut := document["edit"].get("lut")) is not None:
         lut["file"] = lut_copy_of(lut["digest"])
+    document["edit"] = vars(Edit()) | document["edit"]  # or msgspec leaves the defaults out of `vars`
     document["place"] = document["place"] if is_note else None
     return msgspec.convert(document, Record, dec_hook=lambda _, path: Path(path))

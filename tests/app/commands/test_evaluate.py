@@ -49,6 +49,14 @@ def test_a_bad_pair_is_named_and_the_rest_are_scored(pairs, capsys):
     assert "a.png" in output.out
 
 
+def test_a_crop_is_scored_against_a_cropped_target(pairs, capsys):
+    Image.fromarray(picture := portrait(60, 60)).save(pairs / "input" / "a.png")
+    Image.fromarray(picture[:, 30:]).save(pairs / "target" / "a.png")
+    assert main(["evaluate", str(pairs), "--crop", "0.5,0,1,1", *NEUTRAL]) == 0
+    mean = table(capsys)["mean"]
+    assert float(mean["dE2000"]) == float(mean["stops"]) == 0
+
+
 def test_a_name_that_the_outputs_encoding_lacks_is_escaped(tmp_path, monkeypatch):
     Image.fromarray(portrait()).save(tmp_path / "海.png")
     monkeypatch.setattr("sys.stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))

@@ -13,8 +13,10 @@ import pytest
 from app.commands.options import add_edit_options, apply_edit_options
 from engine.adjust.edit import ADJUSTMENTS, Edit
 from engine.files.read import read_photo
+from engine.library.edits.opening import saved_edit
 from scripts import settings_table
 from tests.support.commands import run
+from tests.support.edits import save
 from tests.support.pictures import write_picture
 from tests.support.shared import ROOT
 
@@ -40,6 +42,11 @@ def test_auto_and_a_crop_are_typed_as_they_read():
 def test_a_bad_value_gets_the_right_form(words, tmp_path):
     status, [said] = run("export", tmp_path, "-o", tmp_path / "out", *words)
     assert status == 2 and ADJUSTMENTS[words[0][2:]].values in said
+
+
+def test_an_option_applies_to_a_saved_edit_that_leaves_its_setting_out(tmp_path):
+    save(photo := write_picture(tmp_path / "a.png"), Edit(rating=3))
+    assert apply_edit_options(argparse.Namespace(warmth=0.5), saved_edit(photo)) == Edit(rating=3, warmth=0.5)
 
 
 def test_each_file_is_listed():
