@@ -1,4 +1,4 @@
-"""One saved edit, and its form on disk (docs/edits.md)."""
+"""One saved edit, and its form on disk (docs/contributing/formats.md)."""
 
 import errno
 import json
