@@ -3,9 +3,8 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from engine.core.errors import reason
@@ -45,85 +44,71 @@ def find_photos(
 
     A file that is named outright is taken whatever it is called, but for a known companion such as a `.THM`.
     """
-    scan = Scan([], [], [])
     output = _real(output) if output else None
     seen: set[tuple[Path, str]] = set()  # real folder, and name
-    listed: set[Path] = set()
-    named: list[Path] = []
+    by_folder: dict[Path, list[Path]] = defaultdict(list)
+    photos: list[Source] = []
+    exports: list[Path] = []
+    walker = FolderWalker(recursive)
 
-    def is_new(folder: Path, name: str) -> bool:
-        known = (folder, name) in seen
-        seen.add((folder, name))
-        return not known
-
-    def walk(folder: Path, subfolder: Path) -> None:
-        real = _real(folder)
-        if real in listed:  # also ends a loop of links
+    def take(file: Path, real_folder: Path, subfolder: Path, *, may_be_export: bool = False) -> None:
+        if (real_folder, file.name) in seen:
             return
-        listed.add(real)
-        try:
-            names, folders = _list(folder)
-        except OSError as error:
-            scan.unreadable.append((folder, reason(error)))
-            return
-        files = [folder / name for name in names if is_new(real, name)]
-        if output and (real == output or (recursive and real.is_relative_to(output))):
-            exports = {file for file in files if mark_of(read_tags(file))}
-            scan.exports.extend(sorted(exports))
-            files = [file for file in files if file not in exports]
-        twins = find_twins(files, prefer_jpeg)
-        others = set(twins.values())
-        scan.photos.extend(Source(file, subfolder, twins.get(file)) for file in files if file not in others)
-        for name in folders if recursive else ():
-            walk(folder / name, subfolder / name)
+        seen.add((real_folder, file.name))
+        if may_be_export and mark_of(read_tags(file)):
+            exports.append(file)
+        else:
+            by_folder[real_folder].append(file)
+            photos.append(Source(file, subfolder))
 
     for path in paths:
         if os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises where access is denied)
-            walk(path, Path())
-        elif not is_companion_name(path.name) and is_new(_real(path.parent), path.name):
-            scan.photos.append(Source(path))
-            named.append(path)
-    return replace(scan, photos=_paired(scan.photos, named, prefer_jpeg))
-
-
-def _paired(sources: Sequence[Source], named: Sequence[Path], prefer_jpeg: bool) -> list[Source]:
-    """Pairs each file that was named outright, as a shell's `*` does, with its other half, if listed."""
-    stems, folders = {path.stem.casefold() for path in named}, defaultdict(list)
-    real = cache(_real)
-    for source in sources:
-        if not source.twin and source.path.stem.casefold() in stems:
-            folders[real(source.path.parent)].append(source.path)
-    twins = {
-        used: other for files in folders.values() for used, other in find_twins(files, prefer_jpeg).items()
-    }
+            for folder, subfolder, entries in walker.walk(path):
+                real = _real(folder)
+                is_output = bool(output and (real == output or (recursive and real.is_relative_to(output))))
+                for name in sorted((entry.name for entry in entries), key=natural_order):
+                    take(folder / name, real, subfolder, may_be_export=is_output)
+        elif not is_companion_name(path.name):
+            take(path, _real(path.parent), Path())
+    twins = dict(pair for files in by_folder.values() for pair in find_twins(files, prefer_jpeg).items())
     others = set(twins.values())
-    return [replace(one, twin=twins.get(one.path, one.twin)) for one in sources if one.path not in others]
+    photos = [replace(one, twin=twins[one.path]) if one.path in twins else one for one in photos]
+    return Scan([one for one in photos if one.path not in others], list(walker.unreadable.items()), exports)
 
 
-def is_folder(entry: os.DirEntry[str]) -> bool:
-    return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()  # noqa: PTH112 (never raises)
+class FolderWalker:
+    """Lists each folder once, which also ends a loop of links."""
 
+    def __init__(self, recursive: bool) -> None:
+        self.unreadable: dict[Path, str] = {}  # folders, and why
+        self._recursive, self._listed = recursive, set[Path]()
 
-def is_searched(folder_name: str) -> bool:
-    return not folder_name.startswith(".") and folder_name not in _SYSTEM_FOLDERS
+    def walk(self, root: Path, below: Path = Path()) -> Iterator[tuple[Path, Path, list[os.DirEntry[str]]]]:
+        """Each folder, where it lies below the root, and its photos."""
+        if (real := _real(folder := root / below)) in self._listed:
+            return
+        self._listed.add(real)
+        photos, folders = [], []
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112 (never raises)
+                        folders.append(entry.name)
+                    elif is_photo_name(entry.name):
+                        photos.append(entry)
+        except OSError as error:
+            self.unreadable[folder] = reason(error)
+            return
+        yield folder, below, photos
+        for name in sorted(folders, key=natural_order) if self._recursive else ():
+            if not name.startswith(".") and name not in _SYSTEM_FOLDERS:
+                yield from self.walk(root, below / name)
 
 
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links
 
 
-def _list(folder: Path) -> tuple[list[str], list[str]]:
-    """The names of its photos and of its folders, with `2` before `10`."""
-    photos, folders = [], []
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if is_folder(entry):
-                if is_searched(entry.name):
-                    folders.append(entry.name)
-            elif is_photo_name(entry.name):
-                photos.append(entry.name)
-    return sorted(photos, key=natural_order), sorted(folders, key=natural_order)
-
-
 def natural_order(name: str) -> tuple[str, str]:
+    """`2` comes before `10`."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold()), name

@@ -90,10 +90,9 @@ def _counter(tell: Tell, verb: str, total: int) -> Callable[[Outcome], None]:
 
 
 def _export(order: Order, developer: Developer, tell: Tell, cancel: threading.Event) -> Report:
-    from engine.export.batch import export_photos
+    from engine.export.batch import export_photos, summarise
     from engine.export.bracket_jobs import bracket_job
     from engine.export.job import photo_job
-    from engine.export.summary import summarise
 
     for entry in order.entries:
         if not cancel.is_set():
@@ -116,9 +115,8 @@ def _export(order: Order, developer: Developer, tell: Tell, cancel: threading.Ev
 
 def _fuse(sets: list[list[Source]], developer: Developer, tell: Tell, cancel: threading.Event) -> Report:
     """Each fusion is written beside its frames."""
-    from engine.export.batch import export_photos
+    from engine.export.batch import export_photos, summarise
     from engine.export.bracket_jobs import fusion_job
-    from engine.export.summary import summarise
     from engine.fusion.sets import without_fusions
 
     jobs_in, progress, outcomes = defaultdict(list), _counter(tell, "Fused", len(sets)), []

@@ -16,6 +16,7 @@ from engine.files.formats.vips import to_array, to_vips
 
 class Heif(Bitmap):
     loader = "heifload_source"
+    is_unlimited = True
 
     def measure(self) -> tuple[int, int]:
         with self.path.open("rb") as file:
@@ -29,7 +30,7 @@ class Heif(Bitmap):
         info = picture.info
         # pillow-heif reads every header and decodes only HEVC; libvips decodes only AV1.
         if self._is_avif:
-            image = self.load(unlimited=True)
+            image = self.load()
             samples = to_array(image)
             if (depth := field(image, "bits-per-sample", 8)) > 8:
                 samples = _full_range(samples, depth)
@@ -45,9 +46,8 @@ class Heif(Bitmap):
         stated = exif_encoding(self.tags)
         if codes := info.get("nclx_profile"):
             stated = cicp_encoding(codes["color_primaries"], codes["transfer_characteristics"])
-        return Raster(
-            samples, "grey" if samples.shape[2] < 3 else "rgb", info.get("icc_profile", b""), stated
-        )
+        profile = info.get("icc_profile", b"")
+        return Raster(samples, "grey" if samples.shape[2] < 3 else "rgb", profile, stated)
 
 
 def _full_range(samples: np.ndarray, depth: int) -> np.ndarray:

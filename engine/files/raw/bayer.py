@@ -9,23 +9,13 @@ from typing import Any
 import numpy as np
 
 from engine.core.spaces import REC2020
-from engine.files.metadata.tags import Tags
+from engine.files.metadata.tags import MULTIPLE_EXPOSURE_TAGS, Tags, number
 from engine.files.raw.demosaic import Mosaic
-from engine.files.raw.multiple_exposure import may_be_multiple_exposure
 
 # Others, such as medium-format backs, have corrections and matrices that LibRaw applies as it develops.
 _MAKERS = (
-    "canon",
-    "fujifilm",
-    "leica",
-    "nikon",
-    "olympus",
-    "om digital",
-    "panasonic",
-    "pentax",
-    "ricoh",
-    "samsung",
-    "sony",
+    *("canon", "fujifilm", "leica", "nikon", "olympus", "om digital"),
+    *("panasonic", "pentax", "ricoh", "samsung", "sony"),
 )
 _ZERO_IS_DEAD = ("leica", "panasonic")
 _MOST_DEAD = 100_000
@@ -39,10 +29,8 @@ def bayer_mosaic(raw: Any, path: Path, tags: Tags, clip: int, balance: list[floa
     is_dng, maker = bool(tags.image_tag("DNGVersion")), tags.image_tag("Make").lower()
     if not (is_dng or maker.startswith(_MAKERS)) or not _is_plain_grid(raw) or _has_large_black_pattern(tags):
         return None
-    if may_be_multiple_exposure(path, maker):
-        return None
     colours, matrix = _colours(raw), _to_srgb(raw, is_dng)
-    if colours is None or matrix is None:
+    if colours is None or matrix is None or _is_multiple_exposure(tags):
         return None
     counts, blacks = raw.raw_image_visible, np.array(raw.black_level_per_channel, float)
     gains = np.array(balance or _balance(raw, path), float)
@@ -52,9 +40,8 @@ def bayer_mosaic(raw: Any, path: Path, tags: Tags, clip: int, balance: list[floa
     if not is_dng and maker.startswith(_ZERO_IS_DEAD) and not mend_dead_sites(counts):
         return None
     gains /= gains[:3].min()
-    return Mosaic(
-        counts, colours, blacks, gains / max(clip, 1), gains.max(), np.linalg.solve(REC2020.to_srgb, matrix)
-    )
+    to_rec2020 = np.linalg.solve(REC2020.to_srgb, matrix)
+    return Mosaic(counts, colours, blacks, gains / max(clip, 1), gains.max(), to_rec2020)
 
 
 def mend_dead_sites(counts: np.ndarray) -> bool:
@@ -74,18 +61,20 @@ def _is_plain_grid(raw: Any) -> bool:
     sizes = raw.sizes
     is_diagonal = sizes.height == sizes.width - 1  # the shape that LibRaw gives Fujifilm's SuperCCD
     is_whole = raw.raw_image_visible.shape == (sizes.height, sizes.width)
-    return (
-        is_whole
-        and not is_diagonal
-        and sizes.pixel_aspect == 1
-        and min(sizes.height, sizes.width) >= _SMALLEST_SIDE
-    )
+    is_large = min(sizes.height, sizes.width) >= _SMALLEST_SIDE
+    return is_whole and is_large and not is_diagonal and sizes.pixel_aspect == 1
 
 
 def _has_large_black_pattern(tags: Tags) -> bool:
     """rawpy gives a pattern of up to 2x2 as the channels' black levels, and hides a larger one."""
-    sides = (text.split() for key, text in tags.exif.items() if key.endswith(".BlackLevelRepeatDim"))
-    return any(set(pair) - {"1", "2"} for pair in sides)
+    patterns = tags.in_every_directory("BlackLevelRepeatDim").values()
+    return any(set(sides.split()) - {"1", "2"} for sides in patterns)
+
+
+def _is_multiple_exposure(tags: Tags) -> bool:
+    """Its camera merged it, and its counts are white-balanced already."""
+    signs = (tags.exif.get(key, "").split()[at : at + 1] for key, at in MULTIPLE_EXPOSURE_TAGS.items())
+    return any((number(sign[0]) or 0) % 16 for sign in signs if sign)  # Pentax has more in the high bits
 
 
 def _colours(raw: Any) -> np.ndarray | None:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -69,6 +71,7 @@ def test_a_saved_look_gives_the_picture_and_replaces_no_other_file(user, tmp_pat
 def test_a_photo_without_its_lut_says_so_and_gets_it_back(launch, tmp_path, negative):
     user, photo = launch(), write_photo(tmp_path / "a.jpg")
     user.drop(photo)
+    user.session.editor.adjust("Test", {"t": 0.2, "denoise": 0.0})  # a saved edit rounds what auto chose
     plain = user.screen()
     user.drop(negative)
     user.saved()
@@ -88,5 +91,5 @@ def test_a_photo_without_its_lut_says_so_and_gets_it_back(launch, tmp_path, nega
     user.until(lambda: "is damaged" in user.notice)
     renamed = negative.rename(tmp_path / "renamed.cube")
     user.with_file(renamed, lambda: user.click_button(user.window.notice, "Add its file…"))
-    assert user.edit == edit and not user.notice and not user.session.editor.history.past
+    assert replace(user.edit, pin=None) == edit and not user.notice and not user.session.editor.history.past
     assert np.abs(user.screen() - (255 - plain)).mean() < 1

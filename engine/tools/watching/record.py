@@ -11,14 +11,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Annotated
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from engine.core.errors import reason
 from engine.files.twins import are_halves, same_moment
 from engine.library.places import data_folder
 from engine.tools.watching.identity import Identity, content_of
-from engine.tools.watching.lookout import Sighting, Stamp
+from engine.tools.watching.polling import Sighting, Stamp
 
 FORMAT = 1
 # Paths are bytes, because a name need not be valid UTF-8.
@@ -37,20 +39,28 @@ CREATE TABLE adopted (source TEXT PRIMARY KEY);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+_CameraTime = Annotated[datetime, msgspec.Meta(tz=False)]
+_ROWS = {
+    "stamps": list[tuple[bytes, str]],
+    "photos": list[tuple[str, bytes, bytes, str, bytes, _CameraTime | None]],
+    "numbers": list[tuple[int, str | None, bytes | None]],
+    "adopted": list[tuple[str]],
+}
 
 
-class LedgerError(Exception):
+class WatchRecordError(Exception):
     """A watch cannot start. The message is one line."""
 
 
-def ledger_path(output: Path) -> Path:
+def record_path(output: Path) -> Path:
     name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(output)))).hexdigest()[:16]
     return data_folder() / "watches" / f"{name}.sqlite"
 
 
 @contextmanager
-def open_ledger(output: Path) -> Iterator["Ledger"]:
-    path = ledger_path(output)
+def open_record(output: Path) -> Iterator["WatchRecord"]:
+    path = record_path(output)
+    subject = f"the watch's record, {path},"
     with ExitStack() as held:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -58,19 +68,26 @@ def open_ledger(output: Path) -> Iterator["Ledger"]:
             database = held.enter_context(closing(sqlite3.connect(path)))
             (version,) = database.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
-                raise LedgerError(f"the watch's record, {path}, is from a newer release of Flowlight")
+                raise WatchRecordError(f"{subject} is from a newer release of Flowlight")
             if version == 0:
                 database.executescript(_TABLES)
-            ledger = Ledger(database)
+            for table, row_types in _ROWS.items():  # SQLite lets any column hold any type
+                rows = database.execute(f"SELECT * FROM {table}").fetchall()
+                msgspec.convert(rows, row_types, builtin_types=[bytes])
+            record = WatchRecord(database)
         except Timeout:
-            raise LedgerError(f"another watch is exporting to {output}; give it all the folders") from None
+            raise WatchRecordError(
+                f"another watch is exporting to {output}; give it all the folders"
+            ) from None
+        except msgspec.ValidationError as error:
+            raise WatchRecordError(f"{subject} is damaged in its {table}: {error}") from error
         except (OSError, sqlite3.Error) as error:
             why = reason(error) if isinstance(error, OSError) else error
-            raise LedgerError(f"the watch's record, {path}, cannot be used: {why}") from error
-        yield ledger
+            raise WatchRecordError(f"{subject} cannot be used: {why}") from error
+        yield record
 
 
-class Ledger:
+class WatchRecord:
     """Its methods raise `sqlite3.Error`, and what they write is on the disk when they return."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
@@ -83,9 +100,7 @@ class Ledger:
 
     def has(self, photo: Identity) -> bool:
         """In this place, or in one that it has left. A copy under a second name is a second photo."""
-        if self._ask(
-            "SELECT 1 FROM photos WHERE content = ? AND place = ?", photo.content, bytes(photo.place)
-        ):
+        if self._ask("SELECT 1 FROM photos WHERE content = ? AND place = ?", *photo.key):
             return True
         is_known = False
         for (path,) in self._database.execute("SELECT path FROM photos WHERE content = ?", (photo.content,)):
@@ -109,14 +124,13 @@ class Ledger:
     def last_number(self) -> int:
         return self._ask("SELECT max(number) FROM numbers")[0][0] or 0
 
-    def number_for(self, halves: Sequence[Identity]) -> int:
+    def number_for(self, identities: Sequence[Identity]) -> int:
         """Given before the export, so that one which was written and not recorded is found by its name."""
-        keys = [(half.content, bytes(half.place)) for half in halves]
-        for key in keys:
-            if rows := self._ask("SELECT number FROM numbers WHERE content = ? AND place = ?", *key):
+        for photo in identities:
+            if rows := self._ask("SELECT number FROM numbers WHERE content = ? AND place = ?", *photo.key):
                 return rows[0][0]
         with self._database:
-            self._database.execute("INSERT INTO numbers (content, place) VALUES (?, ?)", keys[0])
+            self._database.execute("INSERT INTO numbers (content, place) VALUES (?, ?)", identities[0].key)
         return self.last_number
 
     def number_of_earlier_state(self, photo: Identity) -> int | None:
@@ -127,8 +141,7 @@ class Ledger:
     def give_back(self, photo: Identity) -> None:
         """Its number, which no export has."""
         with self._database as database:
-            key = photo.content, bytes(photo.place)
-            database.execute("DELETE FROM numbers WHERE content = ? AND place = ?", key)
+            database.execute("DELETE FROM numbers WHERE content = ? AND place = ?", photo.key)
 
     def adopt(self, sources: Mapping[str, int]) -> None:
         """Exports that something else made, with their numbers."""
@@ -136,15 +149,8 @@ class Ledger:
             database.executemany("INSERT OR IGNORE INTO adopted VALUES (?)", zip(sources))
             database.executemany("INSERT OR IGNORE INTO numbers (number) VALUES (?)", zip(sources.values()))
 
-    def record(self, photos: Sequence[Identity], stamps: Mapping[Path, Stamp]) -> None:
-        rows = [
-            (
-                *(photo.content, bytes(photo.place), bytes(photo.path), photo.source, _shot(photo)),
-                # An export has its source's name and time, and is nobody's twin.
-                photo.taken.isoformat() if photo.taken and not photo.made_from else None,
-            )
-            for photo in photos
-        ]
+    def add(self, photos: Sequence[Identity], stamps: Mapping[Path, Stamp]) -> None:
+        rows = [(*one.key, bytes(one.path), one.source, _shot(one), _taken(one)) for one in photos]
         texts = {bytes(path): _text(stamp) for path, stamp in stamps.items()}
         with self._database as database:
             database.executemany("INSERT OR REPLACE INTO photos VALUES (?, ?, ?, ?, ?, ?)", rows)
@@ -157,12 +163,17 @@ class Ledger:
 
 def _still_holds(path: Path, content: str) -> bool:
     with suppress(OSError):
-        return path.is_file() and content_of(path) == content
+        return path.is_file() and any(content_of(path, whole=whole) == content for whole in (False, True))
     return False
 
 
 def _text(stamp: Stamp) -> str:
     return " ".join(map(str, stamp))
+
+
+def _taken(photo: Identity) -> str | None:
+    """An export has its source's name and time, and is nobody's twin."""
+    return photo.taken.isoformat() if photo.taken and not photo.made_from else None
 
 
 def _shot(photo: Identity) -> bytes:
