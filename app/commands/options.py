@@ -43,10 +43,6 @@ def _parse(adjustment: Adjustment, text: str) -> object:
         raise argparse.ArgumentTypeError(f"it must be {adjustment.values}, not {text!r}") from None
 
 
-def _help(adjustment: Adjustment) -> str:
-    return f"{adjustment.help} Default: {adjustment.default_text}.".replace("%", "%%")
-
-
 def add_edit_options(parser: argparse.ArgumentParser) -> None:
     # An option that is not given leaves no attribute, which tells it apart from `auto`.
     group = parser.add_argument_group("edit", argument_default=argparse.SUPPRESS)
@@ -54,21 +50,16 @@ def add_edit_options(parser: argparse.ArgumentParser) -> None:
     for name, one in ADJUSTMENTS.items():
         shape = "auto|" * one.has_auto + "{:g}..{:g}".format(*one.limits) if one.limits else name.upper()
         shape, parse = files.get(name, (shape, partial(_parse, one)))
-        group.add_argument(f"--{name.replace('_', '-')}", type=parse, metavar=shape, help=_help(one))
-    group.add_argument(
-        "--current-auto",
-        dest="pin",
-        action="store_const",
-        const=None,
-        help="not the auto that a saved edit pins",
-    )
+        text = f"{one.help} Default: {one.default_text}.".replace("%", "%%")
+        group.add_argument(f"--{name.replace('_', '-')}", type=parse, metavar=shape, help=text)
+    unpinned = "not the auto that a saved edit pins"
+    group.add_argument("--current-auto", dest="pin", action="store_const", const=None, help=unpinned)
     add_doubt_option(parser)
 
 
 def add_doubt_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--apply-anyway", action="store_true", help="use a saved edit though its file has changed since"
-    )
+    add = parser.add_argument
+    add("--apply-anyway", action="store_true", help="use a saved edit though its file has changed since")
 
 
 def apply_edit_options(args: argparse.Namespace, base: Edit) -> Edit:
@@ -80,29 +71,24 @@ def apply_edit_options(args: argparse.Namespace, base: Edit) -> Edit:
 
 
 def add_device_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--device",
-        choices=("auto", "cpu", "cuda", "mps"),
-        default="auto",
-        help="auto takes a GPU if there is one",
-    )
+    devices = "auto", "cpu", "cuda", "mps"
+    parser.add_argument("--device", choices=devices, default="auto", help="auto takes a GPU if there is one")
+
+
+def add_photo_options(parser: argparse.ArgumentParser, recursive_help: str) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help="photos, and folders of photos")
+    add("--recursive", action="store_true", help=recursive_help)
+    add("--prefer-jpeg", action="store_true", help="of a RAW and its camera JPEG, use the JPEG")
 
 
 def add_batch_options(
     parser: argparse.ArgumentParser, output: str = "DIR", output_help: str = "where the files go"
 ) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="photos, and folders of photos")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar=output, help=output_help)
-    parser.add_argument("--recursive", action="store_true", help="take subfolders too, and keep their tree")
-    parser.add_argument(
-        "--prefer-jpeg", action="store_true", help="of a RAW and its camera JPEG, use the JPEG"
-    )
+    add_photo_options(parser, "take subfolders too, and keep their tree")
     add_edit_options(parser)
-    add_output_options(parser)
     add_device_option(parser)
-
-
-def add_output_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("output", argument_default=argparse.SUPPRESS).add_argument
     usual = ExportOptions()
     add("--format", metavar="|".join(FORMATS), help=f"({usual.format})")
@@ -110,23 +96,13 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
     add("--quality", type=int, metavar="1..100", help=f"of jpeg, webp and avif ({usual.quality})")
     add("--long-edge", type=int, metavar="PIXELS", help="shrink to fit; never enlarges")
     add("--profile", metavar="|".join(PROFILES), help=f"{', '.join(PROFILES.values())} ({usual.profile})")
-    add(
-        "--name",
-        metavar="TEMPLATE",
-        help=f"from {{name}}, {{sequence}}, {{date}} and {{camera}} ({usual.name})",
-    )
-    add(
-        "--if-exists",
-        metavar="|".join(IF_EXISTS),
-        help=f"for a photo's own earlier export ({usual.if_exists})",
-    )
+    placeholders = "{name}, {sequence}, {date} and {camera}"
+    add("--name", metavar="TEMPLATE", help=f"from {placeholders} ({usual.name})")
+    own_export = f"for a photo's own earlier export ({usual.if_exists})"
+    add("--if-exists", metavar="|".join(IF_EXISTS), help=own_export)
     add("--keep-location", action="store_true", help="keep GPS and place names")
-    add(
-        "--no-lens-correction",
-        dest="lens_correction",
-        action="store_false",
-        help="leave RAWs as the lens drew them",
-    )
+    uncorrected = "leave RAWs as the lens drew them"
+    add("--no-lens-correction", dest="lens_correction", action="store_false", help=uncorrected)
 
 
 def output_options(args: argparse.Namespace) -> ExportOptions:

@@ -47,9 +47,7 @@ class Models:
     def _shipped(self, graph: str, **files: str) -> Network:
         with self._loading:
             if (name := (graph, *files.values())) not in self._networks:
-                read = self._library.shipped
-                weights = {
-                    f"{part}.{key}": v for part, file in files.items() for key, v in read(file).items()
-                }
+                parts = {part: self._library.shipped(file) for part, file in files.items()}
+                weights = {f"{part}.{key}": parts[part][key] for part in parts for key in parts[part]}
                 self._networks[name] = self._processor.network(graph, weights)
             return self._networks[name]

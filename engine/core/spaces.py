@@ -1,9 +1,12 @@
 """RGB spaces and transfer curves, and the `Encoding` that each amounts to."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from engine.core.colour import decode_srgb, encode_srgb
+from engine.core.ops import NUMPY
 from engine.core.photo import CURVE_POINTS, Encoding
 
 Primaries = tuple[float, ...]  # x and y of red, green, blue and white
@@ -14,13 +17,7 @@ D50 = np.array([0.9642, 1.0, 0.8249])
 D65 = (0.3127, 0.3290)
 _BRADFORD = np.array([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]])
 
-
-def srgb_to_linear(value: np.ndarray) -> np.ndarray:
-    return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
-
-
-def linear_to_srgb(light: np.ndarray) -> np.ndarray:
-    return np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+srgb_to_linear, linear_to_srgb = partial(decode_srgb, NUMPY), partial(encode_srgb, NUMPY)
 
 
 def _xyz(primaries: Primaries) -> np.ndarray:

@@ -26,9 +26,5 @@ def _data_folder(_setting: str | None) -> Path:
     return user_data_path("flowlight", appauthor=False)
 
 
-def luts_folder() -> Path:
-    return data_folder() / "luts"
-
-
 def lut_copy_of(digest: str) -> Path:
-    return luts_folder() / f"{digest}.cube"
+    return data_folder() / f"luts/{digest}.cube"

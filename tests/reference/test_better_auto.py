@@ -21,10 +21,14 @@ from tests.support.shared import shared
 RELEASED = {1: "89a0b6d664c4b9e3"}
 
 
-def improve_auto(monkeypatch):
-    """Other weights, and other rules."""
+def improve_weights(monkeypatch):
     swapped = {"natural": "underwater", "underwater": "natural"}
     monkeypatch.setitem(LOOKS, max(LOOKS) + 1, LookFiles(LOOKS[1].networks, swapped))
+
+
+def improve_auto(monkeypatch):
+    """Other weights, and other rules."""
+    improve_weights(monkeypatch)
     monkeypatch.setattr("engine.develop.analysis.suggest_t", lambda _: -0.5)
     monkeypatch.setattr("engine.develop.development.auto_strength", lambda *_: 0.1)
 
@@ -56,13 +60,23 @@ def test_an_edited_photo_keeps_its_picture_and_the_rest_get_the_new_auto(tmp_pat
     assert difference(updated["matched"], before["matched"]) > 3
 
 
-def test_the_releases_edits_keep_their_weights_and_what_auto_chose(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+NO_SUGGESTION = pytest.mark.xfail(strict=True, reason="where t was set by hand, 0.3 kept no suggested t")
+
+
+@pytest.mark.parametrize("photo", ["frame", "dark", pytest.param("colour", marks=NO_SUGGESTION)])
+def test_the_releases_edits_keep_their_weights_and_what_auto_chose(tmp_path, monkeypatch, photo):
+    assert change_in(photo, improve_auto, tmp_path, monkeypatch) < 0.1
+
+
+def test_a_released_edit_whose_t_was_set_by_hand_keeps_its_weights(tmp_path, monkeypatch):
+    assert change_in("colour", improve_weights, tmp_path, monkeypatch) < 0.1
+
+
+def change_in(photo, improve, folder, monkeypatch):
+    monkeypatch.chdir(folder)
     Path("shoot").mkdir()
-    for name in ("frame.jpg", "frame.jpg.flowlight", "colour.jpg", "colour.jpg.flowlight"):
+    for name in (f"{photo}.jpg", f"{photo}.jpg.flowlight"):
         shutil.copyfile(shared(f"released/0.3.0/photos/{name}"), f"shoot/{name}")
-    before = exported("shoot", "before")
-    improve_auto(monkeypatch)
-    assert all(
-        difference(picture, before[name]) < 0.1 for name, picture in exported("shoot", "after").items()
-    )
+    before = exported("shoot", "before")[photo]
+    improve(monkeypatch)
+    return difference(exported("shoot", "after")[photo], before)

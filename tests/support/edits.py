@@ -15,6 +15,11 @@ def save(path, edit):
     return save_edit(photo, edit, Basis(), seen=find_record(photo))
 
 
+def saved_edit(path):
+    record = find_record(identify(path))
+    return record.edit if record else None
+
+
 def as_released(path, data_folder):
     """Leaves only what 0.3.0 wrote in the photo's sidecar, and returns that."""
     document = json.loads(sidecar_of(path).read_text())

@@ -6,17 +6,17 @@ from datetime import UTC, datetime, timedelta
 
 from engine.adjust.edit import Edit
 from engine.adjust.reorienting import reoriented
-from engine.library.edits.evidence import Evidence
-from engine.library.edits.locking import edits_locked
-from engine.library.edits.photo_file import PhotoFile
-from engine.library.edits.record import Basis, Place, Record
-from engine.library.edits.whereabouts import (
+from engine.library.edits.evidence import (
+    Evidence,
     has_stayed,
     is_elsewhere,
     is_this_file,
     left_no_sidecar,
     may_have_moved_here,
 )
+from engine.library.edits.locking import edits_locked
+from engine.library.edits.photo_file import PhotoFile
+from engine.library.edits.record import Basis, Place, Record
 
 TICK = timedelta(microseconds=1)
 
@@ -68,11 +68,8 @@ def _last_known(found: Evidence) -> Record | None:
         return heir if heir in free else None if is_elsewhere(heir, photo) else start
     if sidecar:
         kin = [one for one in free if sidecar.saved in (one.saved, one.sidecar_saved)]
-        return max(
-            kin or (one for one in free if one.photo.lineage == sidecar.photo.lineage),
-            key=_recency,
-            default=None,
-        )
+        kin = kin or [one for one in free if one.photo.lineage == sidecar.photo.lineage]
+        return max(kin, key=_recency, default=None)
 
     def likelihood(one: Record) -> tuple[bool, bool, datetime]:
         return bool(one.place and one.place.path.name == photo.path.name), not one.is_unedited, one.saved
@@ -87,24 +84,16 @@ def _sidecar_wins(sidecar: Record, known: Record, found: Evidence) -> bool:
         return False  # it was left here by an earlier state of this photo, or by a copy
     if has_stayed(known, found.photo) and not known.is_only_copy:
         return True  # it was put here since: from a backup, another computer or a copy
-    if (
-        found.own
-        and (owner := found.notes.of_file(sidecar.photo.file))
-        and owner.photo.lineage != known.photo.lineage
-    ):
+    owner = found.notes.of_file(sidecar.photo.file) if found.own else None
+    if owner and owner.photo.lineage != known.photo.lineage:
         return False
     return known.is_unedited or sidecar.saved > known.saved
 
 
 def _was_dropped(known: Record, found: Evidence) -> bool:
     """Whether its sidecar was deleted from beside it. In doubt, the edit is kept."""
-    if (
-        not known.sidecar_saved
-        or known.is_only_copy
-        or known.is_unedited
-        or found.beside
-        or found.bad_sidecar
-    ):
+    had_sidecar = known.sidecar_saved and not known.is_only_copy and not known.is_unedited
+    if not had_sidecar or found.beside or found.bad_sidecar:
         return False
     is_orphaned = any(not one.place and one.saved == known.sidecar_saved for one in found.others)
     return not is_orphaned and (has_stayed(known, found.photo) or left_no_sidecar(known, found.photo))

@@ -9,7 +9,7 @@ from pathlib import Path
 from engine.core.disk import write_atomically
 from engine.files.identity.file_id import FileId
 from engine.library.edits.photo_file import PhotoFile
-from engine.library.edits.record import Record, SavedEditError, encode_record, record_at
+from engine.library.edits.record import Record, encode_record, record_at, sound_record_at
 from engine.library.places import SUFFIX, edits_folder
 
 MOST_COPIES = 32  # or a folder of identical photos would cost its square
@@ -30,19 +30,18 @@ class Notes:
 
     def at_this_path(self) -> Record | None:
         """Raises `SavedEditError`."""
-        note = record_at(self.path, is_note=True)
-        return (
-            record_at(self._released / self._name, is_note=True) if self._has_released and not note else note
-        )
+        if (note := record_at(self.path, is_note=True)) or not self._has_released:
+            return note
+        return record_at(self._released / self._name, is_note=True)
 
     def of_file(self, file: FileId) -> Record | None:
-        return _readable(self._by_file(file))
+        return sound_record_at(self._by_file(file), is_note=True)
 
     def of_this_picture(self) -> list[Record]:
         if (self._root, self._key) not in _crowded:
             paths = _some(self._shelf, self._key) + (_some(self._released, "") if self._has_released else [])
             if len(paths) <= MOST_COPIES:
-                return [*filter(None, map(_readable, paths))]
+                return [note for path in paths if (note := sound_record_at(path, is_note=True))]
             _crowded.add((self._root, self._key))
         return []
 
@@ -67,9 +66,3 @@ def _some(folder: Path, prefix: str) -> list[Path]:
         names = (name for name in os.listdir(folder) if name.startswith(prefix))  # noqa: PTH208
         return [folder / name for name in islice(names, MOST_COPIES + 1) if name.endswith(SUFFIX)]
     return []
-
-
-def _readable(path: Path) -> Record | None:
-    with suppress(SavedEditError):
-        return record_at(path, is_note=True)
-    return None

@@ -57,12 +57,6 @@ def is_rejected(source: Source, *, despite_doubt: bool = False) -> bool:
     return (details.facts.rating if details.opening.rating is None else details.opening.rating) == REJECTED
 
 
-def saved_edit(path: Path) -> Edit | None:
-    """Raises `OSError` and `SavedEditError`."""
-    record = find_record(identify(path))
-    return record.edit if record else None
-
-
 def _of_either_half(source: Source, despite_doubt: bool) -> Details | None:
     """`None` where the photo itself cannot be read, which its reader reports better."""
     try:

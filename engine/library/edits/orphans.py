@@ -4,11 +4,10 @@ import os
 import threading
 import time
 from collections import defaultdict
-from contextlib import suppress
 from pathlib import Path
 
 from engine.library.edits.photo_file import PhotoFile
-from engine.library.edits.record import Record, SavedEditError, record_at
+from engine.library.edits.record import Record, sound_record_at
 from engine.library.places import SUFFIX
 
 _TRUSTED_SECONDS, _MOST_FOLDERS = 5, 16
@@ -21,7 +20,7 @@ class _Listing:
         self.orphans: dict[str, list[Path]] = defaultdict(list)
         for name in self.names:
             is_orphan = name.endswith(SUFFIX) and name.removesuffix(SUFFIX) not in self.names
-            if is_orphan and (record := _readable(folder / name)):
+            if is_orphan and (record := sound_record_at(folder / name)):
                 self.orphans[record.photo.picture or record.photo.fingerprint].append(folder / name)
 
     def serves(self, photo: Path) -> bool:
@@ -29,9 +28,8 @@ class _Listing:
         if photo.name not in self.names:
             return False
         is_recent = time.monotonic() < self.made + _TRUSTED_SECONDS
-        return (is_recent and photo.lstat().st_ctime_ns < self.modified) or (
-            photo.parent.stat().st_mtime_ns == self.modified
-        )
+        lies_still = is_recent and photo.lstat().st_ctime_ns < self.modified
+        return lies_still or photo.parent.stat().st_mtime_ns == self.modified
 
 
 _listings: dict[Path, _Listing] = {}
@@ -50,13 +48,5 @@ def orphans_of(photo: PhotoFile) -> list[Record]:
                     del _listings[next(iter(_listings))]
     except OSError:
         return []
-    records = (_readable(path) for key in keys for path in listing.orphans.get(key, ()))
-    return [
-        record for record in records if record and keys & {record.photo.picture, record.photo.fingerprint}
-    ]
-
-
-def _readable(path: Path) -> Record | None:
-    with suppress(SavedEditError):
-        return record_at(path)
-    return None
+    records = filter(None, (sound_record_at(path) for key in keys for path in listing.orphans.get(key, ())))
+    return [record for record in records if keys & {record.photo.picture, record.photo.fingerprint}]

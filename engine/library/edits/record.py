@@ -2,6 +2,7 @@
 
 import errno
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -104,11 +105,8 @@ class Record:
     @property
     def pinned_edit(self) -> Edit:
         """A photo that has only a rating gets today's auto."""
-        return (
-            self.edit
-            if self.edit.looks_like(Edit())
-            else replace(self.edit, pin=self.basis.pin_for(self.edit))
-        )
+        is_edited = not self.edit.looks_like(Edit())
+        return replace(self.edit, pin=self.basis.pin_for(self.edit)) if is_edited else self.edit
 
     @property
     def is_unedited(self) -> bool:
@@ -154,6 +152,12 @@ def record_at(path: Path, *, is_note: bool = False) -> Record | None:
         return _decode(migrated(document), is_note)
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         raise SavedEditError(f"its saved edit, {path.name}, is damaged") from error
+
+
+def sound_record_at(path: Path, *, is_note: bool = False) -> Record | None:
+    with suppress(SavedEditError):
+        return record_at(path, is_note=is_note)
+    return None
 
 
 def _is_too_new(document: dict[str, Any]) -> bool:

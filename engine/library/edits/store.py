@@ -55,9 +55,8 @@ class Save:
         now = datetime.now(UTC)
         saved, lineage = (max(now, last.saved + TICK), last.photo.lineage) if last else (now, "")
         self._record = Record(edit, basis, saved, photo.identity(lineage))
-        self._place = Place(
-            photo.path, now, photo.folder, last.sidecar_saved if last else None, only_copy=True
-        )
+        beside = last.sidecar_saved if last else None
+        self._place = Place(photo.path, now, photo.folder, beside, only_copy=True)
         self._has_bad_note = bool(found and found.bad_note)
         self._sidecar: Draft | None = None
         if found and last:

@@ -1,7 +1,7 @@
 """Reads .cube files, in Adobe's dialect and in Resolve's."""
 
+import io
 import re
-import stat
 from array import array
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -11,6 +11,7 @@ from typing import NamedTuple, TextIO
 
 import numpy as np
 
+from engine.core.disk import open_file
 from engine.core.errors import LutError, reason
 from engine.library.luts.cube import UNIT, Cube, Table
 
@@ -45,13 +46,10 @@ class _Line(NamedTuple):
 def read_cube(path: Path) -> Cube:
     """Raises `LutError`."""
     try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
-            raise LutError("it is not a file")
-        if status.st_size > LARGEST_FILE:
-            raise LutError(f"it is over the limit of {LARGEST_FILE >> 20} MB")
         # Only titles and comments go beyond ASCII, so their encoding does not matter.
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
+        with io.TextIOWrapper(open_file(path), "utf-8-sig", "replace") as file:
+            if path.stat().st_size > LARGEST_FILE:
+                raise LutError(f"it is over the limit of {LARGEST_FILE >> 20} MB")
             return _parse(_lines(file))
     except OSError as error:
         raise LutError(f"the LUT {path.name} cannot be read: {reason(error)}") from error

@@ -1,9 +1,7 @@
 """One photo's edit as a table of colours."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,12 +10,10 @@ from engine.adjust.frame import frame_of
 from engine.core.film import film_inverse
 from engine.core.ops import NUMPY
 from engine.core.view import SMALL_EDGE, fit_within
+from engine.develop.development import Development
 from engine.library.luts.cube import UNIT, Table
 from engine.models.flowlut.table import lattice
 from engine.render.pixel import shade
-
-if TYPE_CHECKING:
-    from engine.develop.development import Development
 
 _DARK = 0.1  # such a photo would lie within three steps of a 33-point table
 _SAMPLES = 48  # along each edge of the frame
@@ -44,9 +40,8 @@ def bake(development: Development, edit: Edit, side: int | None = None) -> Baked
 
     def shaded(colours: np.ndarray, maps: np.ndarray) -> np.ndarray:
         working = np.sqrt(film_inverse(colours)) if photo.scene_linear else colours
-        return np.stack(shade(NUMPY, variant, plan.tables, list(maps.T), list(working.T), None), -1).clip(
-            0, 1
-        )
+        shown = shade(NUMPY, variant, plan.tables, list(maps.T), list(working.T), None)
+        return np.stack(shown, -1).clip(0, 1)
 
     planes = zip(lattice(side).reshape(side, -1, 3), _stretched(by_colour, side), strict=True)
     values = np.stack([shaded(colours, at.reshape(side**2, -1)) for colours, at in planes])

@@ -5,11 +5,10 @@ import pytest
 
 from engine.adjust.edit import Edit, Lut
 from engine.files.read import read_photo
-from engine.library.edits.opening import saved_edit
 from engine.library.places import sidecar_of
 from tests.engine.pictures import darkened, portrait
 from tests.support.commands import run
-from tests.support.edits import save
+from tests.support.edits import save, saved_edit
 from tests.support.pictures import difference, write_picture
 
 REFERENCE, DARK = Path("shoot/a.png"), Path("shoot/b.png")

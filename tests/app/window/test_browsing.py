@@ -12,8 +12,8 @@ from app.state.opening import listing
 from app.state.shoot import reading
 from engine.adjust.edit import NEUTRAL, Edit
 from engine.files.metadata.facts import read_facts
-from engine.library.edits.opening import saved_edit
 from tests.app.window.driver import LEFT, PLAIN, pixels_of, write_photo
+from tests.support.edits import saved_edit
 
 FOUR_STARS = b"""<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
 <rdf:Description xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmp:Rating="4"/></rdf:RDF></x:xmpmeta>"""

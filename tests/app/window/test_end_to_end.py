@@ -12,8 +12,8 @@ from PIL import Image
 
 from engine.adjust.edit import REJECTED, Edit
 from engine.files.metadata.facts import read_facts
-from engine.library.edits.opening import saved_edit
 from tests.app.window.driver import scene, write_photo
+from tests.support.edits import saved_edit
 from tests.support.shared import ROOT, shared
 
 

@@ -12,10 +12,10 @@ from app.state.viewing import thumbnails
 from engine.adjust.edit import Edit
 from engine.files.scan import Source
 from engine.library.edits import store
-from engine.library.edits.opening import saved_edit, starting_edit
+from engine.library.edits.opening import starting_edit
 from engine.library.places import sidecar_of
 from tests.app.window.driver import write_photo
-from tests.support.edits import as_released, save
+from tests.support.edits import as_released, save, saved_edit
 from tests.support.pictures import add_tags, scene, write_picture
 
 

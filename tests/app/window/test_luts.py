@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from engine.adjust.edit import Edit
-from engine.library.edits.opening import saved_edit
 from engine.library.luts import grading
 from engine.library.luts.cube import UNIT, Table
 from engine.library.luts.reading import read_cube
-from engine.library.places import luts_folder
+from engine.library.places import data_folder
 from engine.models.flowlut.table import lattice
 from engine.tools.baking.saving import encode_cube
 from tests.app.window.driver import write_photo
+from tests.support.edits import saved_edit
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_a_photo_without_its_lut_says_so_and_gets_it_back(launch, tmp_path, nega
     user.saved()
     edit = user.edit
     user.kill()
-    [copy] = luts_folder().iterdir()
+    [copy] = (data_folder() / "luts").iterdir()
     copy.unlink()
     for cache in (grading._at_full_strength, grading._at_strength):  # as in a new process
         cache.cache_clear()

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 
 from app.window.browser.browser import Grid
 from engine.adjust.edit import Edit
-from engine.library.edits.opening import saved_edit
 from engine.tools.matching.reference import Match, Reference
 from tests.app.window.driver import scene, write_photo
+from tests.support.edits import saved_edit
 
 
 @pytest.fixture

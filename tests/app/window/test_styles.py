@@ -6,11 +6,11 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 from engine.adjust.edit import STYLES
-from engine.library.edits.opening import saved_edit
 from engine.library.styles import install_style, style_names, style_path, styles_folder
 from tests.app.window.driver import write_photo
 from tests.engine.tools.learning.looks import sepia
 from tests.engine.tools.learning.shoots import original, write_shoot
+from tests.support.edits import saved_edit
 from tests.support.pictures import write_picture
 
 

@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from engine.library.edits.opening import saved_edit
 from engine.tools.watching import arrivals
 from tests.app.window.driver import write_photo
 from tests.support.dng import write_dng
+from tests.support.edits import saved_edit
 from tests.support.exporting import export
 from tests.support.pictures import TAKEN
 

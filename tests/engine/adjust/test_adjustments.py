@@ -13,10 +13,9 @@ import pytest
 from app.commands.options import add_edit_options, apply_edit_options
 from engine.adjust.edit import ADJUSTMENTS, Edit
 from engine.files.read import read_photo
-from engine.library.edits.opening import saved_edit
 from scripts import settings_table
 from tests.support.commands import run
-from tests.support.edits import save
+from tests.support.edits import save, saved_edit
 from tests.support.pictures import write_picture
 from tests.support.shared import ROOT
 
@@ -77,8 +76,7 @@ from app.cli import main
 from app.state.editing.editor import USUAL_GROUPS
 from app.window.main_window import MainWindow
 from engine.adjust.edit import Edit
-from engine.library.edits.opening import saved_edit
-from tests.support.edits import save
+from tests.support.edits import save, saved_edit
 
 application = QApplication([])
 assert "fade" in MainWindow("cpu").panel.rows and "Fade" in USUAL_GROUPS

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.adjust.edit import NEUTRAL, Edit
+from engine.adjust.edit import NEUTRAL, Edit, Pin
 from engine.core.photo import Photo
 from engine.fusion.bracket import Bracket, OutOfReachError
 from tests.engine.pictures import as_raw, darkened, difference, portrait
@@ -56,6 +56,12 @@ def test_a_frame_is_as_many_stops_away_as_its_label(developer, kind, label, t):
     opened, edit = developer.open(PHOTOS[kind]), Edit(t=t, denoise=0.0, contrast=0.2)
     frame = opened.render(edit, t=Bracket(opened, edit).t_at(label), bits=16)
     assert stops(opened.render(edit, bits=16), frame) == pytest.approx(label, abs=0.2)
+
+
+def test_a_bracket_starts_from_the_t_that_the_edit_pins(developer):
+    opened = developer.open(PHOTOS["dark"])
+    assert opened.suggested_t > 0.5
+    assert Bracket(opened, Edit(pin=Pin(1, t=0.25))).t_at(0) == 0.25
 
 
 def test_the_path_goes_on_past_the_slider_and_ends_at_white(developer):

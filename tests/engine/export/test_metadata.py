@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from engine.adjust.edit import NEUTRAL
+from engine.adjust.edit import NEUTRAL, Edit, Pin
 from engine.export.encode import encode
 from engine.export.metadata import carried_tags
 from engine.export.options import FORMATS, ExportOptions
+from engine.files.mark import mark_of
 from engine.files.metadata.facts import read_facts
 from engine.files.metadata.tags import Tags, parse_tags, read_tags
 from tests.support.exporting import export
@@ -177,3 +178,10 @@ def test_a_users_text_stays_text(prefix, text):
 def test_bytes_that_xml_forbids_do_not_cost_the_mark(tmp_path):
     source = write_picture(tmp_path / "a.jpg", tags={"Exif.Image.Artist": "A\x01\x1b\uffff\ufffeB"})
     assert "Xmp.flowlight.Source" in read_tags(export_one(source, tmp_path / "out")).xmp
+
+
+@pytest.mark.parametrize(("edit", "has_look"), [(NEUTRAL, False), (Edit(), True)])
+def test_a_pin_is_no_look(tmp_path, edit, has_look):
+    pinned = replace(edit, pin=Pin(1, t=0.5))
+    output = export_one(write_picture(tmp_path / "a.jpg"), tmp_path / "out", edit=pinned)
+    assert mark_of(read_tags(output)).has_look == has_look

@@ -58,17 +58,11 @@ def _version_of(file: str) -> object:
 def _platform() -> tuple[object, ...]:
     """A home folder may be shared by several installations, and by machines with different processors."""
     halide = find_spec("halide")
-    installation = (
-        __file__,
-        _version_of(__file__),
-        sys.version,
-        llvmlite.__version__,
-        halide and halide.origin,
-    )
+    installation = __file__, _version_of(__file__), sys.version, llvmlite.__version__
     settings = sorted((name, os.environ[name]) for name in os.environ if name.startswith("HL_"))  # Halide's
     # On a Mac, LLVM may list no features, and only the name tells one processor from another.
     processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-    return installation, settings, processor
+    return installation, halide and halide.origin, settings, processor
 
 
 def _compile(definition: str, options: tuple[object, ...]) -> Compiled:

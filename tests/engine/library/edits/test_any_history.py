@@ -15,9 +15,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from engine.adjust.edit import Edit
 from engine.files.identity.file_id import arrival_of
-from engine.library.edits.opening import saved_edit
 from engine.library.places import sidecar_of
-from tests.support.edits import save
+from tests.support.edits import save, saved_edit
 
 ANY = st.integers(0, 59)
 NAMES = ["a.jpg", "b.jpg", "c.jpg", "d.jpg"]

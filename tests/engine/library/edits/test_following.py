@@ -22,12 +22,12 @@ from engine.core.turning import upright
 from engine.files.read import read_photo
 from engine.files.scan import Source
 from engine.library.edits import notes, orphans
-from engine.library.edits.opening import is_rejected, saved_edit, starting_edit
+from engine.library.edits.opening import is_rejected, starting_edit
 from engine.library.edits.photo_file import identify
 from engine.library.edits.record import DoubtfulEditError
 from engine.library.places import sidecar_of
 from tests.support.dng import write_dng, write_picture_as_dng
-from tests.support.edits import as_released, save
+from tests.support.edits import as_released, save, saved_edit
 from tests.support.pictures import CAMERA_TAGS, difference, scene, write_picture
 from tests.support.shared import shared
 

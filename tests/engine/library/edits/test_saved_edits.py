@@ -14,12 +14,11 @@ from hypothesis import strategies as st
 
 from engine.adjust.edit import RANGES, Edit, Lut
 from engine.library.edits import store
-from engine.library.edits.opening import saved_edit
 from engine.library.edits.photo_file import identify
 from engine.library.edits.record import Basis, Identity, Record, SavedEditError, encode_record, record_at
 from engine.library.edits.store import ConflictError, save_edit
 from engine.library.places import sidecar_of
-from tests.support.edits import save
+from tests.support.edits import save, saved_edit
 from tests.support.shared import ROOT
 
 SAMPLE = Path(__file__).with_name("version_1.flowlight")

@@ -11,15 +11,13 @@ from engine.adjust.edit import NEUTRAL, Edit
 from engine.core.errors import MissingLutError
 from engine.core.photo import Photo
 from engine.library import places
-from engine.library.edits.opening import saved_edit
 from engine.library.luts import grading
-from engine.library.luts.grading import grade_of, open_lut
-from engine.library.luts.importing import import_lut
+from engine.library.luts.grading import grade_of, import_lut, open_lut
 from engine.library.luts.reading import read_cube
 from engine.models.flowlut.table import flat_table, lattice
 from engine.tools.baking.saving import encode_cube
 from tests.engine.pictures import difference
-from tests.support.edits import save
+from tests.support.edits import save, saved_edit
 from tests.support.shared import ROOT
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (24, 32, 3), np.uint8)
