@@ -79,7 +79,7 @@ def _changes(edit: Edit, lut: Lut | None) -> Changes:
 
 
 def _import(file: Path) -> Lut:
-    from engine.library.luts.grading import import_lut
+    from engine.library.luts.importing import import_lut
 
     return import_lut(file)
 

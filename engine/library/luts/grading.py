@@ -1,8 +1,7 @@
-"""From a user's .cube file to an edit's LUT, and on to the render's table. Each step raises `LutError`."""
+"""A user's LUT, as the render takes it."""
 
 import os
 import re
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -10,11 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.adjust.edit import Edit, Lut
-from engine.core.disk import write_atomically
-from engine.core.errors import LutError, MissingLutError, reason
+from engine.core.errors import LutError, MissingLutError
 from engine.library.luts.cube import UNIT, Cube, Table
 from engine.library.luts.reading import read_cube
-from engine.library.places import lut_copy_of
 from engine.models.flowlut.table import flat_table, lattice
 
 _SIDES = (33, 65, 129)  # for a LUT that has to be resampled
@@ -27,22 +24,12 @@ class RenderTable(NamedTuple):
 
 
 def open_lut(path: Path) -> Lut:
-    """For one run: it is read from where it lies. An edit that gets saved needs `import_lut`."""
+    """For one run: it is read from where it lies. An edit that gets saved needs `import_lut`.
+
+    Raises `LutError`.
+    """
     name = re.sub(r"[\\\x00-\x1f]", "_", path.name)
     return Lut(name, read_cube(path).digest, path.absolute())
-
-
-def import_lut(path: Path) -> Lut:
-    """Keeps a copy, so that the user's file may move. That mends each saved edit that names this LUT."""
-    lut = open_lut(path)
-    lut = replace(lut, file=lut_copy_of(lut.digest))
-    try:
-        lut.file.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(lut.file, path.read_bytes())
-    except OSError as error:
-        raise LutError(f"the LUT {lut.name} cannot be copied to the data folder: {reason(error)}") from error
-    check_lut(lut)
-    return lut
 
 
 def check_lut(lut: Lut) -> None:
@@ -51,7 +38,7 @@ def check_lut(lut: Lut) -> None:
 
 
 def grade_of(edit: Edit) -> RenderTable | None:
-    """The edit's LUT at its strength, shared between calls."""
+    """The edit's LUT at its strength, shared between calls. Raises `LutError`."""
     return _at_strength(edit.lut, edit.lut_strength) if edit.lut and edit.lut_strength else None
 
 

@@ -17,7 +17,7 @@ from engine.adjust.edit import Edit
 from engine.backends.gpu.processor import Gpu
 from engine.core.photo import CURVE_POINTS, Encoding, OutputSpace, Photo
 from engine.develop.gpu_trial import scene
-from engine.library.luts.grading import import_lut
+from engine.library.luts.importing import import_lut
 from tests.support.processors import torch_developer
 
 MPS_TYPES = {torch.bool, torch.uint8, torch.int16, torch.int32, torch.int64, torch.float32}

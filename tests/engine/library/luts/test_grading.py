@@ -12,7 +12,8 @@ from engine.core.errors import MissingLutError
 from engine.core.photo import Photo
 from engine.library import places
 from engine.library.luts import grading
-from engine.library.luts.grading import grade_of, import_lut, open_lut
+from engine.library.luts.grading import grade_of, open_lut
+from engine.library.luts.importing import import_lut
 from engine.library.luts.reading import read_cube
 from engine.models.flowlut.table import flat_table, lattice
 from engine.tools.baking.saving import encode_cube
