@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from engine.core.arrays import Array
+
 Group = Literal["Exposure", "Look", "Tone", "Colour", "Frame", "Rating"]
 
 
@@ -31,6 +33,8 @@ class Adjustment:
 
     # What it adds to the plan, away from its default. Those that steer a network are read by name.
     cone_gains: tuple[float, float, float] | None = None  # to white balance: log gains, at a value of 1
+    light: Callable[[Array], Array] | None = None  # to the map of t, at 1: from the surroundings' brightness
+    correction: Callable[[Array, Array], Array] | None = None  # to the table, before the look: on any values
     colours: Callable[[np.ndarray, float], np.ndarray] | None = None  # to the table: on sRGB, (..., 3)
     order: int = 0  # in the table, lower goes first, and equals go as they are listed
 

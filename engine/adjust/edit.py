@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from engine.adjust.adjustment import Adjustment
 from engine.adjust.names import Lut
+from engine.models.meter.reading import Reading
 
 Crop = tuple[float, float, float, float]  # left, top, right, bottom
 ADJUSTMENTS: dict[str, Adjustment] = {}
@@ -15,7 +16,8 @@ class Pin(NamedTuple):
     """What auto chose for an edited photo. `None` is not known, and is chosen afresh."""
 
     look: int  # the version of the weights
-    t: float | None = None  # the suggested t, which steers the look even where t is set by hand
+    reading: Reading | None = None  # the meter's, which steers the look even where sliders are set by hand
+    style: str = ""  # for which that holds
     denoise: float | None = None
     denoised_at: tuple[float | None, float] = (None, 0.0)  # the t and fusion for which that holds
 
@@ -37,11 +39,14 @@ class Edit:
     lut: Lut | None = _adjustment("lut")
     lut_strength: float = _adjustment("lut_strength")
     fusion: float = _adjustment("fusion")
-    highlights: float = _adjustment("highlights")
-    shadows: float = _adjustment("shadows")
+    highlights: float | None = _adjustment("highlights")
+    shadows: float | None = _adjustment("shadows")
+    dehaze: float | None = _adjustment("dehaze")
     contrast: float = _adjustment("contrast")
-    warmth: float = _adjustment("warmth")
-    tint: float = _adjustment("tint")
+    lights: float = _adjustment("lights")
+    darks: float = _adjustment("darks")
+    warmth: float | None = _adjustment("warmth")
+    tint: float | None = _adjustment("tint")
     saturation: float = _adjustment("saturation")
     crop: Crop = _adjustment("crop")
     straighten: float = _adjustment("straighten")

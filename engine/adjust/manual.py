@@ -1,22 +1,37 @@
-"""The colour adjustments, put together."""
+"""What the adjustments add to the plan, put together. Training gives each setting as a batch of values."""
+
+from collections.abc import Mapping
 
 import numpy as np
 
 from engine.adjust.edit import ADJUSTMENTS, Edit
 from engine.adjust.tones import LUMINANCE
+from engine.core.arrays import Array, namespace, to_device
+from engine.core.colour import transform
+from engine.core.ops import dot, total
+from engine.render.tone_maps import TONE_COUNT, WHITE_SHARE
+
+Settings = Mapping[str, Array]  # by name; one that is left out does nothing
 
 # Linear sRGB to Bradford's cone responses, scaled so that white is (1, 1, 1).
 _TO_CONES = np.array([[0.4490, 0.5219, 0.0291], [0.0535, 0.9239, 0.0226], [0.0196, 0.0805, 0.8999]])
-_CONE_GAINS = {name: np.array(one.cone_gains) for name, one in ADJUSTMENTS.items() if one.cone_gains}
+_FROM_CONES = np.linalg.inv(_TO_CONES).ravel().tolist()
+_CONE_GAINS = {name: one.cone_gains for name, one in ADJUSTMENTS.items() if one.cone_gains}
 
 
-def white_balance(edit: Edit) -> np.ndarray:
-    """A (3, 3) matrix on linear sRGB that keeps a grey's luminance."""
-    moves = [value * _CONE_GAINS[name] for name, value in edit.changed().items() if name in _CONE_GAINS]
-    if not moves:
-        return np.eye(3)
-    matrix = np.linalg.solve(_TO_CONES, np.exp(sum(moves))[:, None] * _TO_CONES)
-    return matrix / (LUMINANCE @ matrix.sum(1))
+def moved(edit: Edit) -> Settings:
+    """The sliders that are away from zero."""
+    sliders = {name: getattr(edit, name) for name, one in ADJUSTMENTS.items() if one.is_slider}
+    return {name: np.float32(value) for name, value in sliders.items() if value}
+
+
+def white_balance(settings: Settings) -> list[Array]:
+    """A gain for each channel of linear sRGB. Together they keep a grey's luminance."""
+    if not (names := [name for name in _CONE_GAINS if name in settings]):
+        return list(np.ones(3))
+    moves = [total(settings[name] * _CONE_GAINS[name][cone] for name in names) for cone in range(3)]
+    gains = transform(_FROM_CONES, [namespace(move).exp(move) for move in moves])
+    return [(gain / dot(gains, LUMINANCE.tolist())).clip(1e-3) for gain in gains]
 
 
 def neutralising_balance(linear: np.ndarray) -> tuple[float, float]:
@@ -25,6 +40,27 @@ def neutralising_balance(linear: np.ndarray) -> tuple[float, float]:
     directions = np.stack([_CONE_GAINS["warmth"], _CONE_GAINS["tint"], np.ones(3)], 1)
     warmth, tint, _ = np.linalg.solve(directions, -cones)
     return float(warmth), float(tint)
+
+
+def has_local_light(settings: Settings) -> bool:
+    return any(ADJUSTMENTS[name].light for name in settings)
+
+
+def local_light(surroundings: Array, settings: Settings, scene_linear: bool) -> Array:
+    """The shift for each tone and place."""
+    fields = ((value, ADJUSTMENTS[name].light) for name, value in settings.items())
+    maps = total(value * field(surroundings) for value, field in fields if field)
+    # Darkened white is only grey, unless the file holds what lay above it.
+    spared = (np.arange(TONE_COUNT)[:, None, None] == TONE_COUNT - 1) * (1 - WHITE_SHARE) * (not scene_linear)
+    return maps - maps.clip(max=0) * to_device(maps, spared)
+
+
+def correct_colours(values: Array, settings: Settings) -> Array:
+    """What is done to sRGB-encoded values before the look is given them."""
+    for name, value in settings.items():
+        if step := ADJUSTMENTS[name].correction:
+            values = step(values, value)
+    return values
 
 
 def adjust_colours(colours: np.ndarray, edit: Edit) -> np.ndarray:

@@ -9,6 +9,7 @@ from assets import WEIGHTS
 class LookFiles(NamedTuple):
     networks: dict[str, str]
     styles: dict[str, str]
+    unseen_noise: float  # of 255: weaker noise is left in a small photo
 
 
 _LISTED = json.loads(WEIGHTS.with_name("looks.json").read_bytes())

@@ -11,6 +11,7 @@ from engine.models.flowlut.generator import Generator
 from engine.models.illumflow.crfi import CRFI
 from engine.models.illumflow.crfr import CRFR
 from engine.models.illumflow.tdn import TDN
+from engine.models.meter.network import Meter
 from engine.models.small_copies import to_grid
 
 
@@ -31,10 +32,10 @@ class Blend(nn.Module):
         super().__init__()
         self.bank, self.generator = Bank(), Generator()
 
-    def forward(self, small: Tensor) -> tuple[Tensor, ...]:
-        """The weights of the eight tables, and what their learnt parts add up to: (blue, green, red, 3)."""
-        weights = self.generator(small)
-        return weights[0], self.bank.learnt(weights)[0].permute(1, 2, 3, 0)
+    def forward(self, small: Tensor, darkness: Tensor) -> tuple[Tensor, ...]:
+        """The tables' weights, the sum of their learnt parts (blue, green, red, 3), and the flow's steering."""
+        weights, steering = self.generator(small, darkness)
+        return weights[0], self.bank.learnt(weights)[0].permute(1, 2, 3, 0), steering
 
 
 class Refine(nn.Module):
@@ -42,8 +43,8 @@ class Refine(nn.Module):
         super().__init__()
         self.flow = Flow()
 
-    def forward(self, before: Tensor, looked_up: Tensor) -> tuple[Tensor, ...]:
-        return tuple(self.flow(before, looked_up))
+    def forward(self, before: Tensor, looked_up: Tensor, steering: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.flow(before, looked_up, steering))
 
 
 class Denoise(nn.Module):
@@ -58,6 +59,7 @@ class Denoise(nn.Module):
 
 
 MODULES: dict[str, Callable[[], nn.Module]] = {
+    "meter": Meter,
     "light": Light,
     "blend": Blend,
     "refine": Refine,

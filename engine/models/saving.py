@@ -1,12 +1,18 @@
 """Networks in and out of safetensors files, which cannot run code."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
 from safetensors.torch import load, save
-from torch import nn
+from torch import Tensor, nn
 
 Network = TypeVar("Network", bound=nn.Module)
+
+
+def load_completed(network: nn.Module, weights: Mapping[str, Tensor]) -> None:
+    """A part that was added since the weights were saved is given zeros, with which it does nothing."""
+    network.load_state_dict({name: 0 * value for name, value in network.state_dict().items()} | {**weights})
 
 
 def load_weights(network: Network, path: Path) -> Network:

@@ -24,22 +24,7 @@ def shade(
         strength = tables.denoise[0] / NOISE_SCALE
         colour = [value - strength * grain for value, grain in zip(colour, noise, strict=True)]
 
-    # The maps follow the pixel as it was shot, so no slider can move them.
-    colour = ops.keep(colour)
-    brightest = ops.most(ops.most(colour[0], colour[1]), ops.most(colour[2], 0.0))
-    guide = guide_of(brightest, tables.pivot[0])
-    colour = balanced(ops, colour, brightest, tables.balance, variant.scene_linear)
-    *colour, brightest, guide = ops.keep([*colour, brightest, guide])
-    if variant.lit:
-        level = maps.illumination.at(brightest)
-        shift = tables.travel[0] * ops.most(maps.velocity.at(guide), LEAST_VELOCITY) + tables.travel[1]
-        if variant.fused:
-            shares = tone_shares(ops, brightest, tables.pivot[0], variant.scene_linear)
-            shift = shift + dot(shares, maps.tones)
-        added = mend(ops, colour, tables.pivot[0], tables.cast) if variant.mended else colour
-        colour = relight(ops, colour, level, shift, added, variant.scene_linear)
-    if variant.scene_linear:
-        colour = through_film(ops, colour, tables.film)
+    colour, guide = light(ops, variant, tables, maps, colour)
     colour = add_table(ops, colour, tables.changes)
     lifts = maps.red, maps.green, maps.blue
     colour = [bend(ops, value, lift.at(guide)) for value, lift in zip(colour, lifts, strict=True)]
@@ -49,6 +34,27 @@ def shade(
         gamma = tables.output_gamma[0] if variant.plain_gamma else None
         colour = to_output(ops, ops.keep(colour), tables.output_matrix, gamma)
     return colour
+
+
+def light(ops: Ops, variant: Variant, tables: Tables, maps: Maps, colour: Colour) -> tuple[Colour, Value]:
+    """From working colour, through white balance and the map of t, to sRGB. Also gives the guide."""
+    # The maps follow the pixel as it was shot, so no slider can move them.
+    colour = ops.keep(colour)
+    brightest = ops.most(ops.most(colour[0], colour[1]), ops.most(colour[2], 0.0))
+    guide = guide_of(brightest, tables.pivot[0])
+    colour = balanced(ops, colour, brightest, tables.balance, variant.scene_linear)
+    *colour, brightest, guide = ops.keep([*colour, brightest, guide])
+    if variant.lit:
+        level = maps.illumination.at(brightest)
+        shift = tables.travel[0] * ops.most(maps.velocity.at(guide), LEAST_VELOCITY) + tables.travel[1]
+        if variant.toned:
+            shares = tone_shares(ops, brightest, tables.pivot[0], variant.scene_linear)
+            shift = shift + dot(shares, maps.tones)
+        added = mend(ops, colour, tables.pivot[0], tables.cast) if variant.mended else colour
+        colour = relight(ops, colour, level, shift, added, variant.scene_linear)
+    if variant.scene_linear:
+        colour = through_film(ops, colour, tables.film)
+    return colour, guide
 
 
 def to_levels(ops: Ops, value: Value, x: Value, y: Value, bits: int) -> Value:

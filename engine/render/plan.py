@@ -30,7 +30,7 @@ class Maps(NamedTuple):
     red: Line  # the look's local refinement
     green: Line
     blue: Line
-    tones: Sequence[Value] = ()  # one-photo fusion's shift for each tone
+    tones: Sequence[Value] = ()  # a further shift for each tone
 
     @classmethod
     def of(cls, stack: Sequence[Value]) -> "Maps":
@@ -71,7 +71,7 @@ class Variant(NamedTuple):
     converted: bool  # the output is not sRGB
     plain_gamma: bool  # and has a power curve
     bits: int
-    fused: bool = False  # one-photo fusion's maps follow the others
+    toned: bool = False  # the tones' maps follow the others
     graded: bool = False  # there is a user's LUT
     straight: bool = False  # the source's curve is, so its slope is in the matrix
     lit: bool = True  # the light moves at all
@@ -79,7 +79,7 @@ class Variant(NamedTuple):
 
     @property
     def map_count(self) -> int:
-        return LINE_MAPS + TONE_COUNT * self.fused
+        return LINE_MAPS + TONE_COUNT * self.toned
 
 
 class Plan(NamedTuple):

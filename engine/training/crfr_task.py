@@ -13,13 +13,14 @@ from engine.training.batches import pick, random_patch, stack
 from engine.training.clean_twin import clean_twin
 from engine.training.damage import saturate
 from engine.training.flow_matching import draw_flow
-from engine.training.folders import load_pairs, load_photos
+from engine.training.folders import Pair, load_pairs, load_photos
 from engine.training.losses import psnr, rms, ssim
 from engine.training.noise import add_noise, log_uniform, save_like_a_camera
 from engine.training.recipe import Recipe
 
-BATCH, PATCH = 12, 80
-CLEAN_SHARE = 0.12
+BATCH, PATCH = 12, 112
+CLEAN_SHARE = 0.3
+NOISY_SHARE = 0.5  # of photos with a camera's own noise, where there are any
 
 
 class DataMix(NamedTuple):
@@ -29,7 +30,7 @@ class DataMix(NamedTuple):
     ssim_weight: float  # SSIM keeps texture at some cost in PSNR
 
 
-DATA_MIXES = {"crfr": DataMix(0.75, 0.9, 12, 2), "crfr-quick": DataMix(0.1, 0.15, 3, 0.7)}
+DATA_MIXES = {"crfr": DataMix(0.75, 0.9, 12, 2), "crfr-quick": DataMix(0.06, 0.15, 3, 0.4)}
 
 
 class Sample(NamedTuple):
@@ -74,6 +75,17 @@ def _real(pair: Sample, rng: np.random.Generator, size: int) -> Sample:
     return Sample(noisy, clean, pair.gain / scale)
 
 
+def _noisy(pair: Pair, rng: np.random.Generator, size: int) -> Sample:
+    """A camera's own noise, at another strength and on other colours, so that the scene is not learnt."""
+    noisy, clean = random_patch(pair, size, rng)
+    noise = (noisy - clean) * np.float32(log_uniform(rng, 0.7, 1.8) if rng.random() < 0.5 else 1)
+    if rng.random() < 0.4:
+        clean = clean[..., rng.permutation(3)] * np.float32(rng.uniform(0.7, 1.1))
+    sides = (clean + noise).clip(0, 1), clean.clip(0, 1)
+    noisy, clean = (side.swapaxes(0, 1) for side in sides) if rng.random() < 0.5 else sides
+    return Sample(noisy, clean, 1.0)
+
+
 class CrfrTask:
     learning_rate, weight_decay = 2e-3, 0.01
 
@@ -84,14 +96,16 @@ class CrfrTask:
         pairs, photos = load_pairs(recipe), load_photos(recipe)
         self._pairs = [[_from_pair(*pair) for pair in folder] for folder in pairs.training]
         self._photos = photos.training
-        rng = np.random.default_rng(0)
+        noisy, rng = load_pairs(recipe, folders=recipe.noisy), np.random.default_rng(0)
+        self._noisy, self._batch = noisy.training, recipe.batch or BATCH
         self._aside = {
             "real": [_real(_from_pair(*pair), rng, 192) for pair in pairs.aside],
+            "noisy": [_noisy(pair, rng, 256) for pair in noisy.aside],
             "synthetic": [_synthetic(photo, rng, 128, self._mix) for photo in photos.aside[:60]],
         }
 
     def loss(self, rng: np.random.Generator, progress: float) -> Tensor:
-        noisy, clean, gain = self._tensors([self._draw(rng) for _ in range(BATCH)])
+        noisy, clean, gain = self._tensors([self._draw(rng) for _ in range(self._batch)])
         state, t, d, target = draw_flow(self.network, noisy, clean, self._shortcuts, 1, rng)
         velocity = self.network(state, t, d)
         wanted = _shown(clean, gain)
@@ -110,6 +124,8 @@ class CrfrTask:
         return figures
 
     def _draw(self, rng: np.random.Generator) -> Sample:
+        if self._noisy and rng.random() < NOISY_SHARE:
+            return _noisy(pick(self._noisy, rng), rng, PATCH)
         if not self._photos or rng.random() < self._mix.real_share:
             return _real(pick(self._pairs, rng), rng, PATCH)
         return _synthetic(pick(self._photos, rng), rng, PATCH, self._mix)

@@ -16,10 +16,11 @@ from torch.optim.swa_utils import get_ema_multi_avg_fn
 from tqdm import tqdm
 
 from engine.core.disk import write_atomically
-from engine.models.saving import serialise_weights
+from engine.models.saving import load_completed, serialise_weights
+from engine.training.auto.flowlut_task import FlowLutTask
+from engine.training.auto.meter_task import MeterTask
 from engine.training.crfi_task import CrfiTask
 from engine.training.crfr_task import CrfrTask
-from engine.training.flowlut_task import FlowLutTask
 from engine.training.recipe import Recipe, TrainingError
 from engine.training.tdn_task import TdnTask
 
@@ -42,6 +43,7 @@ class Task(Protocol):
 
 
 TASKS: dict[str, Callable[[Recipe, torch.device], Task]] = {
+    "meter": MeterTask,
     "flowlut": FlowLutTask,
     "tdn": TdnTask,
     "crfi": CrfiTask,
@@ -92,7 +94,7 @@ def train(recipe: Recipe, output: Path, device: torch.device) -> dict[str, float
 
 def _start_from(path: Path, network: nn.Module) -> None:
     try:
-        network.load_state_dict(load(path.read_bytes()))
+        load_completed(network, load(path.read_bytes()))
     except (RuntimeError, SafetensorError) as error:
         raise TrainingError(f"{path} does not hold weights of this model") from error
 

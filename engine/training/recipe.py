@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-DEFAULT_STEPS = {"flowlut": 6000, "tdn": 1000, "crfi": 24000, "crfr": 40000, "crfr-quick": 36000}
+DEFAULT_STEPS = {"meter": 3000, "flowlut": 6000, "tdn": 1000, "crfi": 24000, "crfr": 40000, "crfr-quick": 36000}
 ABLATIONS = ("flow", "priors", "lpips", "slimming", "consistency")
 
 
@@ -20,6 +20,11 @@ class Recipe:
     steps: int
     photos: Sequence[Path] = ()  # folders of finished photos
     brackets: Sequence[Path] = ()  # folders of folders, each one scene from dark to bright
+    moods: Sequence[Path] = ()  # folders of night scenes, sunsets and the like, which are to stay as they are
+    masks: Sequence[Path] = ()  # folders with photos in input/, and their subjects in white in target/
+    noisy: Sequence[Path] = ()  # folders with noisy photos in input/, and the same without noise in target/
+    water: bool = False  # also learn from the targets under made-up water
+    batch: int | None = None
     seed: int = 0
     validation: float = 0.1  # share of scenes set aside
     without: Sequence[str] = ()

@@ -1,18 +1,11 @@
-import numpy as np
-
 from engine.adjust.adjustment import Adjustment
-from engine.adjust.tones import brightness_of, safe_strength
-
-
-def _highlights(colours: np.ndarray, value: float) -> np.ndarray:
-    level = brightness_of(colours)
-    return colours * (1 - safe_strength(-value) * level**2 * (1 - level))
-
+from engine.core.guided import smoothstep
 
 ADJUSTMENT = Adjustment(
     label="Highlights",
-    help="Darkens or brightens the light parts.",
+    help="Darkens or brightens the light areas, and keeps their texture.",
     group="Tone",
     copied_as="Highlights and shadows",
-    colours=_highlights,
+    default=None,
+    light=lambda level: smoothstep(level, 0.35, 0.95),
 )

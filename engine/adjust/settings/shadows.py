@@ -1,18 +1,18 @@
-import numpy as np
-
 from engine.adjust.adjustment import Adjustment
-from engine.adjust.tones import brightness_of, safe_strength
+from engine.core.arrays import Array
+from engine.core.guided import smoothstep
 
 
-def _shadows(colours: np.ndarray, value: float) -> np.ndarray:
-    return colours * (1 + safe_strength(value) * (1 - brightness_of(colours)) ** 3)
+def _shade(level: Array) -> Array:
+    """What is all but black holds only noise, and is lifted less."""
+    return smoothstep(level, 0.6, 0.08) * (0.5 + 0.65 * smoothstep(level, 0.005, 0.05))
 
 
 ADJUSTMENT = Adjustment(
     label="Shadows",
-    help="Darkens or brightens the dark parts.",
+    help="Darkens or opens the areas that lie in shade, and keeps their texture.",
     group="Tone",
     copied_as="Highlights and shadows",
-    colours=_shadows,
-    order=-1,
+    default=None,
+    light=_shade,
 )

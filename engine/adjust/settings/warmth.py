@@ -5,6 +5,7 @@ ADJUSTMENT = Adjustment(
     help="From blue to amber.",
     group="Colour",
     copied_as="Warmth and tint",
+    default=None,
     track=("#4f78b8", "#808080", "#c49a48"),
     cone_gains=(0.165, -0.10, -0.81),  # most of the way from daylight to tungsten
 )

@@ -8,21 +8,21 @@ from engine.models.flowlut.table import bend
 from engine.models.precision import fast_precision
 from engine.models.tensor_ops import TORCH
 
-STEPS = 4
+STEPS, FLOW_WIDTH = 4, 64
 
 
 class Flow(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.velocity = nn.Sequential(
-            nn.Conv2d(6, 64, 3),
+            nn.Conv2d(6, FLOW_WIDTH, 3),
             nn.ReLU(),
-            nn.Conv2d(64, 64, 3),
+            nn.Conv2d(FLOW_WIDTH, FLOW_WIDTH, 3),
             nn.ReLU(),
-            nn.Conv2d(64, 3, 3),
+            nn.Conv2d(FLOW_WIDTH, 3, 3),
         )
 
-    def forward(self, before: Tensor, looked_up: Tensor) -> list[Tensor]:
+    def forward(self, before: Tensor, looked_up: Tensor, steering: Tensor) -> list[Tensor]:
         """How much each channel is bent, after each step: (B, 3, H, W), within ±1."""
         lifts = [torch.zeros_like(before)]
         for _ in range(STEPS):
@@ -30,6 +30,7 @@ class Flow(nn.Module):
             x = torch.cat([4 * (refined - 0.45), 8 * (before - refined)], 1)
             x = F.pad(x, (3,) * 4, "replicate")  # zeros would shade the edges of an even sky
             with fast_precision(x.device):
-                velocity = self.velocity(x.contiguous(memory_format=torch.channels_last))
+                x = self.velocity[0](x.contiguous(memory_format=torch.channels_last))
+                velocity = self.velocity[1:](x + steering[..., None, None])
             lifts.append(lifts[-1] + velocity.float().tanh() / STEPS)
         return lifts[1:]

@@ -35,6 +35,8 @@ class CRFR(nn.Module):
         self.encode_fine, self.decode_fine = None if quick else _conv(fine, fine), _conv(fine, fine)
         self.encode_middle, self.decode_middle = _conv(middle, middle), _conv(middle, middle)
         self.core = nn.Sequential(_conv(coarse, coarse), nn.ReLU(), _conv(coarse, coarse))
+        # Blotches of colour are far wider than the grain.
+        self.far = nn.Conv2d(coarse, coarse, 3, padding=3, dilation=3) if quick else None
         self.to_middle, self.to_coarse = nn.Conv2d(fine, middle, 2, 2), nn.Conv2d(middle, coarse, 2, 2)
         self.from_coarse = nn.ConvTranspose2d(coarse, middle, 2, 2)
         self.from_middle = nn.ConvTranspose2d(middle, fine, 2, 2)
@@ -57,7 +59,8 @@ class CRFR(nn.Module):
         x = self.to_middle(fine) + self.time(times)[..., None, None]
         middle = x + self.encode_middle(x.relu())
         x = self.to_coarse(middle.relu())
-        x = middle + self.from_coarse(x + self.core(x.relu()))
+        x = x + self.core(x.relu())
+        x = middle + self.from_coarse(x + self.far(x.relu()) if self.far else x)
         x = x + self.decode_middle(x.relu())
         x = self.from_middle(x.relu())
         decoded = self.decode_fine((fine + x).relu())

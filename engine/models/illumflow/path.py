@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.core.arrays import lerp, on_host
+from engine.core.arrays import Array, lerp, on_host
 from engine.core.colour import through_film
 from engine.core.film import FILM
 from engine.core.guided import LocalFit, fit_broadly
@@ -26,6 +26,11 @@ _LAST_SHIFT = 0.85  # by t = 2 the small copy may have no shadows left to measur
 _KNOTS = (-2.0, -1.0, 0.0, 1.0, 2.0)
 
 
+def underexposure(darkness: Array) -> Array:
+    """CRFI learnt on underexposed rooms. Left to it, a night sky turns green and its lights burn out."""
+    return (4 * darkness).clip(0, 1)
+
+
 def _solve(
     stops_at: Callable[[float], float], stops: float, low: float, high: float, steps: int = 4
 ) -> float:
@@ -39,11 +44,10 @@ def _solve(
 class LightPath:
     """CRFI says where t = 1 lies. At its pace −1 would be black, so the other units are measured out."""
 
-    def __init__(self, sketch: Sketch, light: Network, suggested_t: float) -> None:
+    def __init__(self, sketch: Sketch, light: Network, darkness: float) -> None:
         self._sketch = sketch
         illumination, way, cast = map(on_host, light(sketch.shown))
-        # CRFI learnt on underexposed rooms. Left to it, a night sky turns green and its lights burn out.
-        underexposed = min(max(4 * suggested_t, 0), 1)
+        underexposed = float(underexposure(np.float32(darkness)))
         cast = underexposed * lerp(untinted(cast), cast, colourfulness(sketch.shown))
         self._added = sketch.working.swapaxes(0, 1)
         self.cast = NO_CAST if sketch.scene_linear else cast  # a RAW's gain is exact, so it needs none

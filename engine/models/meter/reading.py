@@ -1,0 +1,45 @@
+"""What the meter says of a photo."""
+
+from typing import NamedTuple
+
+from engine.core.arrays import Array, namespace
+from engine.models.small_copies import luma
+
+
+class Needs(NamedTuple):
+    """What its network gives. Light may be asked for as a place on the path, or by how much is missing."""
+
+    t: Array
+    brightness: Array  # see `brightness_of`
+    darkness: Array
+    warmth: Array
+    tint: Array
+    shadows: Array
+    highlights: Array
+    dehaze: Array
+
+    def limited(self) -> "Needs":
+        """It only ever opens shade, and clears haze."""
+        lowest, highest = Needs(-1, -1, 0, -1, -1, 0, -1, 0), Needs(1, 3, 1, 1, 1, 1, 1, 1)
+        return Needs(*(need.clip(*ends) for need, *ends in zip(self, lowest, highest, strict=True)))
+
+
+class Reading(NamedTuple):
+    """The value of each slider that it sets."""
+
+    t: float = 0.0
+    warmth: float = 0.0
+    tint: float = 0.0
+    shadows: float = 0.0
+    highlights: float = 0.0
+    dehaze: float = 0.0
+    darkness: float = 0.0  # no slider: 1 for a badly underexposed photo, and 0 for a night scene
+
+
+METERED = Reading._fields[:-1]
+CORRECTIONS = METERED[1:]  # those that the amount scales
+
+
+def brightness_of(picture: Array) -> Array:
+    """(B, 1, 1, 1). A stop is about 0.3, and a small lamp counts for next to nothing."""
+    return namespace(picture).log(luma(picture).clip(0, 1) + 0.02).mean(axis=(2, 3), keepdims=True)
