@@ -23,7 +23,7 @@ from app.window.dialogs.learnt_dialog import LearntDialog, show_failure
 from app.window.dialogs.quitting import QuitGuard
 from app.window.panel.panel import Panel
 from app.window.welcome import Welcome
-from app.window.widgets.layouts import column, holding, row
+from app.window.widgets.layouts import STRETCH, column, holding, row
 from app.window.widgets.loop import QtLoop
 
 
@@ -48,7 +48,7 @@ class MainWindow(QMainWindow):
             add_photo_menu(browser, commands)
         layers = QGridLayout()
         layers.addWidget(self.stage, 0, 0)
-        layers.addLayout(row(self.notice, margins=(20, 18, 20, 0)), 0, 0, Qt.AlignmentFlag.AlignTop)
+        layers.addLayout(column(self.notice, STRETCH, margins=(20, 18, 20, 0)), 0, 0)
         left = column(layers, self.toolbar, self.filmstrip, self.bracket, spacing=0)
         left.setStretch(0, 1)
         self.setCentralWidget(holding(row(left, self.panel, spacing=0)))

@@ -1,6 +1,7 @@
 """Shows the current notice over the top of the photo, without moving it."""
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from app.state.editing.notices import Notice, Notices
 from app.window.widgets import theme
@@ -28,9 +29,12 @@ class NoticeBar(QFrame):
         self._shown: Notice | None = None
         self.text, sign, self._answers = Label(wrap=True), Label(), row()
         sign.setPixmap(theme.icon("clipping", theme.ACCENT).pixmap(20))
-        layout = row(sign, self.text, self._answers, spacing=10, margins=(12, 8, 8, 8))
-        layout.setStretchFactor(self.text, 1)
-        self.setLayout(layout)
+        message = row(sign, self.text, spacing=10)
+        message.setStretchFactor(self.text, 1)
+        self._layout = row(message, self._answers, spacing=10, margins=(12, 8, 8, 8))
+        self._layout.setStretch(0, 1)
+        self._layout.setAlignment(self._answers, Qt.AlignmentFlag.AlignRight)
+        self.setLayout(self._layout)
         self.hide()
         notices.changed.connect(self._refresh)
 
@@ -41,6 +45,9 @@ class NoticeBar(QFrame):
         clear(self._answers)
         if notice:
             self.text.setText(notice.text)
+            # Several buttons beside the text would leave it no room in a narrow window.
+            way = QBoxLayout.Direction
+            self._layout.setDirection(way.TopToBottom if len(notice.answers) > 2 else way.LeftToRight)
             for text, answer in notice.answers.items():
                 self._answers.addWidget(button(text, ANSWER_TIPS[text], answer))
         self.setVisible(bool(notice))

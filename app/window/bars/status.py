@@ -65,8 +65,9 @@ class StatusBar(QStatusBar):
         self.reveal.hide()
 
     def _give_way_to_export(self) -> None:
-        if self._session.exporter.task.running:
-            self._say("")
+        self.message.setHidden(running := self._session.exporter.task.running)
+        if running:
+            self.reveal.hide()
 
     def _show_saving(self) -> None:
         saver = self._session.saver

@@ -37,7 +37,7 @@ class TileDelegate(QStyledItemDelegate):
         picture = inner.adjusted(0, 0, 0, -LINE * (2 if self._captioned else 1))
         self._paint_picture(painter, entry, picture)
         if entry is self._session.matcher.reference:
-            paint_badge(painter, QPointF(picture.center().x(), picture.top() + 13), "Reference")
+            paint_badge(painter, QPointF(picture.center().x(), picture.top() + 20), "Reference")
         if self._captioned:
             painter.setPen(QColor(theme.TEXT if entry in shoot.selected else theme.MUTED))
             name = painter.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideMiddle, marks.width())

@@ -237,6 +237,15 @@ def test_doubt_can_be_settled_for_a_shoot_or_against_the_edit(user, in_doubt, an
     assert not user.notice
 
 
+def test_a_notice_with_many_answers_can_be_read_in_a_narrow_window(user, in_doubt):
+    user.window.showNormal()
+    user.window.resize(1000, 640)
+    user.drop(in_doubt[1][0].parent)
+    text = user.window.notice.text
+    user.until(lambda: user.notice and user.window.width() == 1000)
+    assert text.heightForWidth(text.width()) <= text.height()
+
+
 def test_tags_written_while_a_photo_is_open_stop_neither_saving_nor_export(user, tmp_path):
     user.drop(photo := write_picture(tmp_path / "shoot" / "a.png"))
     add_tags(photo, {"Xmp.dc.subject": ["harbour"]})

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from app.state.exporting import export_choices
 from app.state.shoot import reading
+from app.state.viewing.engine_loader import EngineLoader
+from engine.core.errors import DeviceError
 from engine.export.options import ExportOptions
 from engine.library.places import sidecar_of
 
@@ -116,3 +118,23 @@ def test_exports_land_in_a_folder_whose_name_is_not_utf_8(user, shoot):
     user.click(user.dialog().confirm)
     user.until(lambda: not user.session.exporter.task.running)
     assert (folder / "Exports" / "0.jpg").exists()
+
+
+@pytest.mark.parametrize("starts", [True, False])
+def test_an_export_waits_for_the_engine_to_start_or_fail(launch, shoot, tmp_path, monkeypatch, starts):
+    ready, make = threading.Event(), EngineLoader._make
+
+    def make_slowly(loader):
+        ready.wait()
+        if not starts:
+            raise DeviceError("there is no GPU")
+        return make(loader)
+
+    monkeypatch.setattr(EngineLoader, "_make", make_slowly)
+    user = launch()
+    user.drop(shoot, wait=False)
+    user.until(user.window.commands["export"].isEnabled)
+    user.export(tmp_path / "out", wait=False)
+    ready.set()
+    user.until(lambda: not user.session.exporter.task.running)
+    assert (tmp_path / "out" / "0.jpg").exists() if starts else user.listed() == ["There is no GPU."]
