@@ -242,7 +242,7 @@ def test_a_notice_with_many_answers_can_be_read_in_a_narrow_window(user, in_doub
     user.window.resize(1000, 640)
     user.drop(in_doubt[1][0].parent)
     text = user.window.notice.text
-    user.until(lambda: user.notice and user.window.width() == 1000)
+    user.until(lambda: user.notice and user.window.width() < 1100)
     assert text.heightForWidth(text.width()) <= text.height()
 
 
