@@ -25,10 +25,9 @@ from engine.files.raw.decoder import Raw
 from engine.files.read import Decoder, open_photo, reading, small_srgb
 from engine.files.scan import Source
 from engine.fusion.bracket import Bracket, OutOfReachError
-from engine.fusion.scene import GLANCE_EDGE, SAME_SCENE, scene_likeness
 from engine.fusion.steadying import steady
 from engine.fusion.stops import BracketOptions
-from engine.fusion.tones import halved_to
+from engine.fusion.tones import GLANCE_EDGE, SAME_SCENE, halved_to, scene_likeness
 
 # Frames that are not sRGB are fused in Rec. 2020's primaries, with sRGB's curve, so that no colour is cut.
 WIDE = REC2020.encoding

@@ -16,8 +16,8 @@ from engine.files.metadata.tags import read_tags
 from engine.files.read import read_preview
 from engine.files.scan import Source
 from engine.fusion.patterns import Exposure, split_run
-from engine.fusion.scene import GLANCE_EDGE, SAME_SCENE, scene_likeness
 from engine.fusion.stops import FEWEST_FRAMES
+from engine.fusion.tones import GLANCE_EDGE, SAME_SCENE, scene_likeness
 
 LONGEST_PAUSE = 20.0  # seconds; enough to turn a dial by hand
 _SAME = 0.1  # stops

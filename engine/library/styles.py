@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
+from safetensors.numpy import load
+
 from assets import WEIGHTS
 from engine.adjust.edit import STYLES
 from engine.core.disk import write_atomically
@@ -34,11 +36,16 @@ def style_path(name: str) -> Path:
     if not (path := _user_styles().get(unicodedata.normalize("NFC", name))):
         raise StyleError(f"there is no style named {name!r}; choose from {', '.join(style_names())}")
     try:
-        status = path.stat()
+        cached_weights(path)
     except OSError as error:
         raise StyleError(f"the style {name!r} cannot be read: {reason(error)}") from error
-    _check_once(path, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
     return path
+
+
+def cached_weights(path: Path) -> Weights:
+    """The same object until the file changes. Any but a shipped file is checked as a style."""
+    status = path.stat()
+    return _read_once(path, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
 
 
 def check_new_name(name: str, *, replace: bool = False) -> str:
@@ -106,5 +113,5 @@ def _user_styles() -> dict[str, Path]:
 
 
 @lru_cache(maxsize=64)
-def _check_once(path: Path, _modified: int, _changed: int, _size: int) -> None:
-    read_style(path)
+def _read_once(path: Path, _modified: int, _changed: int, _size: int) -> Weights:
+    return load(path.read_bytes()) if path.parent == WEIGHTS else read_style(path)

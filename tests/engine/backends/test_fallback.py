@@ -120,8 +120,10 @@ def work_until(last_call):
         calls = 0
 
         def __torch_function__(self, function, _types, args=(), kwargs=None):
-            self.calls += 1
-            if self.calls >= last_call:
+            # Switching gradients back on is no work of the GPU's, and later tests train on this thread.
+            is_work = function is not torch._C._set_grad_enabled
+            self.calls += is_work
+            if is_work and self.calls >= last_call:
                 raise RuntimeError("CUDA error: unspecified launch failure")
             return function(*args, **kwargs or {})
 

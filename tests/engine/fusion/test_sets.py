@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from engine.files.scan import find_photos
 from engine.fusion.patterns import Exposure, split_run
-from engine.fusion.scene import SAME_SCENE, scene_likeness
 from engine.fusion.sets import find_sets
+from engine.fusion.tones import SAME_SCENE, scene_likeness
 from tests.engine.pictures import noisy
 from tests.support.brackets import with_gain, write_bracket
 from tests.support.pictures import scene

@@ -17,25 +17,17 @@ def define(run: int, grid_step: int) -> tuple[Value, list[Value]]:
     across, down, gain = (hl.lerp(grid[x, line], grid[x, line + 1], part) for grid in grids)
     (left, cubic_x, linear_x), (top, cubic_y, linear_y) = _taps(across, width), _taps(down, height)
     stages = Stages()
-    first, *weights = stages.ops.keep(
-        [
-            # A row of taps is read as 16 numbers, of which 12 count. The last pixels give way for the rest.
-            3 * hl.min(top * width + left, (height - 3) * width - 6),
-            *cubic_y,
-            *linear_y,
-            *(weight * gain for weight in cubic_x),
-            *(weight * gain * _UNDERSHOOT for weight in linear_x),
-        ]
-    )
+    # A row of taps is read as 16 numbers, of which 12 count. The last pixels give way for the rest.
+    start = 3 * hl.min(top * width + left, (height - 3) * width - 6)
+    gained = [*(weight * gain for weight in cubic_x), *(weight * gain * _UNDERSHOOT for weight in linear_x)]
+    first, *weights = stages.ops.keep([start, *cubic_y, *linear_y, *gained])
 
     def tap(row: int) -> Value:
         return hl.f32(source[hl.unsafe_promise_clamped(first + 3 * width * row, 0, source.width() - 16) + c])
 
     columns, mixed, result = hl.Func(), hl.Func(), hl.Func()
-    columns[c, x, y] = (
-        total([weights[n] * tap(n) for n in range(4)]),
-        weights[4] * tap(1) + weights[5] * tap(2),
-    )
+    cubic_column = total([weights[n] * tap(n) for n in range(4)])
+    columns[c, x, y] = cubic_column, weights[4] * tap(1) + weights[5] * tap(2)
     sharp = total([weights[6 + n] * columns[c + 3 * n, x, y][0] for n in range(4)])
     smooth = total([weights[10 + n] * columns[c + 3 + 3 * n, x, y][1] for n in range(2)])
     mixed[c, x, y] = hl.u16(hl.i32(hl.clamp(hl.max(sharp, smooth) + 0.5, 0, 65535)))
