@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
         if not args.dry_run:
             edit = match.applied_to(details.opening)
             weights = developer.weights_id(edit.style)
-            basis = Basis.chosen(edit, development.resolve(edit), development.suggested_t_for(edit), weights)
+            basis = Basis.chosen(edit, development.resolve(edit), development.reading(edit), weights)
             saved = save_edit(details.file, edit, basis, seen=details.record, insist=details.is_doubted)
             if saved.is_only_copy:
                 say(source.path, "saved on this computer, not beside the photo")

@@ -17,7 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_folders("--photos", help="folders of finished photos, to damage and to leave alone")
     add_folders("--brackets", help="folders that hold one folder of exposures for each scene")
     add_folders("--moods", help="for meter and flowlut: folders of nights and sunsets, to keep as they are")
-    add_folders("--masks", help="for meter and flowlut: photos in input/, and their subjects' masks in target/")
+    add_folders(
+        "--masks", help="for meter and flowlut: photos in input/, and their subjects' masks in target/"
+    )
     add_folders("--noisy", help="for the denoisers: noisy photos in input/, and clean ones in target/")
     add("--water", action="store_true", help="for flowlut: also put the targets under made-up water")
     add("--batch", type=int, help="for meter, flowlut and the denoisers: scenes or patches in each batch")
@@ -37,8 +39,14 @@ def run(args: argparse.Namespace) -> int:
     given = {name: value for name, value in options.items() if value is not None}
     given.setdefault("steps", DEFAULT_STEPS[args.model])
     recipe = Recipe(**given)
-    if min(recipe.steps, 1 if recipe.batch is None else recipe.batch) < 1 or recipe.seed < 0 or not 0 <= recipe.validation < 1:
-        raise UsageError("--steps and --batch must be at least 1, --seed at least 0, and --validation from 0 to below 1")
+    if (
+        min(recipe.steps, 1 if recipe.batch is None else recipe.batch) < 1
+        or recipe.seed < 0
+        or not 0 <= recipe.validation < 1
+    ):
+        raise UsageError(
+            "--steps and --batch must be at least 1, --seed at least 0, and --validation from 0 to below 1"
+        )
     if not 0.25 <= recipe.saturation <= 4:
         raise UsageError("--saturation must be from 0.25 to 4")
     if args.output.suffix != ".safetensors":

@@ -19,7 +19,7 @@ class Pin(NamedTuple):
     reading: Reading | None = None  # the meter's, which steers the look even where sliders are set by hand
     style: str = ""  # for which that holds
     denoise: float | None = None
-    denoised_at: tuple[float | None, float] = (None, 0.0)  # the t and fusion for which that holds
+    denoised_at: tuple[float | None, float] = (None, 0.0)  # the `lighting` for which that holds
 
 
 def _adjustment(name: str) -> Any:
@@ -66,6 +66,15 @@ class Edit:
         """The settings that differ from their defaults."""
         settings = vars(self)
         return {name: settings[name] for name, one in ADJUSTMENTS.items() if settings[name] != one.default}
+
+    @property
+    def pinned_reading(self) -> Reading | None:
+        return self.pin.reading if self.pin and self.pin.style == self.style else None
+
+    @property
+    def lighting(self) -> tuple[float | None, float]:
+        """What brings out noise: t, and how far the shade is lifted."""
+        return self.t, max(self.fusion, self.shadows or 0.0)
 
     def looks_like(self, other: "Edit") -> bool:
         return replace(self, rating=other.rating, pin=other.pin) == other

@@ -44,7 +44,7 @@ def fit_broadly(values: Array, guide: Array) -> LocalFit:
     return fit_locally(values, guide, 3.0, texture=0.05)
 
 
-def smoothstep(value: Array, start: float, end: float) -> Array:
+def smoothstep(value: Array, start: Array, end: Array) -> Array:
     """0 at `start` and 1 at `end`, whichever is larger."""
     share = ((value - start) / (end - start)).clip(0, 1)
     return share**2 * (3 - 2 * share)

@@ -1,35 +1,59 @@
-"""What the networks decide about one photo, each part worked out once, when it is first needed."""
+"""What the meter and IllumFlow make of one photo, each part worked out once, when it is first needed."""
 
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
-from engine.adjust.edit import STYLES, Edit
+from engine.adjust.edit import RANGES
 from engine.backends.device import Device
-from engine.core.arrays import lerp
-from engine.models.flowlut.limits import allowed_stops
-from engine.models.flowlut.look import Look, decide_look, look_up
+from engine.core.arrays import on_host, pooled, stretched
 from engine.models.illumflow.path import LightPath
-from engine.models.illumflow.suggestion import suggest_t
-from engine.models.network import Style
+from engine.models.meter.reading import METERED, Needs, Reading, brightness_of
+from engine.models.meter.statistics import VIEW, statistics_of
 from engine.models.sketch import Sketch
-from engine.models.small_copies import guide_for, to_grid
+from engine.models.small_copies import colourfulness
+from engine.render.tone_maps import surroundings
+
+_NEAR_ENOUGH = 0.004  # of brightness, which is an eightieth of a stop
 
 
 class Analysis:
-    def __init__(self, sketch: Sketch, device: Device, version: int, pinned_t: float | None) -> None:
-        self.sketch, self.version = sketch, version  # of the look
-        self.suggested_t = suggest_t(sketch) if pinned_t is None else pinned_t
-        self._device = device
+    def __init__(
+        self, sketch: Sketch, device: Device, version: int, style: str, pinned: Reading | None
+    ) -> None:
+        self.sketch, self.device = sketch, device
+        self.version, self.style = version, style  # of the look, and its name
+        self._pinned = pinned
         self._gains = {0.0: 1.0}
-        self._looks: dict[Style, Look] = {}
-        self._styled_shifts: dict[int, np.ndarray] = {}
+
+    @cached_property
+    def reading(self) -> Reading:
+        if self._pinned:
+            return self._pinned
+        needs, in_colour = self._needs, colourfulness(self.sketch.shown)
+        t = needs.t + self._t_that_adds(needs.brightness)
+        needs = needs._replace(t=t, warmth=in_colour * needs.warmth, tint=in_colour * needs.tint)
+        gains, offsets = self.device.run(lambda on: on.models.style(self.version, self.style).habit)
+        values = np.array([getattr(needs, name) for name in METERED]) * (1 + gains) + offsets
+        values = values.clip(*np.transpose([RANGES[name] for name in METERED]))
+        return Reading._make([*(values.round(2) + 0.0).tolist(), self.darkness])  # as the sliders show them
+
+    @cached_property
+    def darkness(self) -> float:
+        return self._pinned.darkness if self._pinned else round(float(self._needs.darkness), 3)
 
     @cached_property
     def path(self) -> LightPath:
-        return self._device.run(
-            lambda on: LightPath(self.sketch, on.models.light(self.version), self.suggested_t)
-        )
+        darkness = self.darkness
+        return self.device.run(lambda on: LightPath(self.sketch, on.models.light(self.version), darkness))
+
+    @cached_property
+    def surroundings(self) -> np.ndarray:
+        """At the suggested t. Taken at each t, Shadows would work against the slider."""
+        sketch = self.sketch
+        return surroundings(
+            sketch.working, self.picture_at(self.reading.t), sketch.pivot, sketch.scene_linear
+        )[0]
 
     def picture_at(self, t: float) -> np.ndarray:
         return self.path.picture_at(t).clip(0, 1) if t else self.sketch.shown
@@ -43,29 +67,25 @@ class Analysis:
             self._gains[t] = float((self.picture_at(t).mean() + 1e-4) / (self.sketch.shown.mean() + 1e-4))
         return self._gains[t]
 
-    def travel(self, t: float, edit: Edit) -> tuple[float, float]:
-        """A look's contrast would stretch the units of t, so they are measured out again through it."""
-        if not edit.amount or 0 <= t <= 1:
-            return self.path.travel(t)
-        look = self.look(edit.style)
-        if id(look) not in self._styled_shifts:
-            self._styled_shifts[id(look)] = self.path.measure_out(partial(look_up, changes=look.changes))
-        styled = self._styled_shifts[id(look)]
-        return self.path.travel(
-            t, styled if edit.amount >= 1 else lerp(self.path.shifts, styled, edit.amount)
+    @cached_property
+    def _needs(self) -> Needs:
+        sketch = self.sketch
+        view = stretched(sketch.show(pooled(sketch.detailed, 2)), VIEW, VIEW)
+        facts = [[sketch.show(sketch.highlight), sketch.highlight, sketch.scene_linear]]
+        seen = view, statistics_of(sketch.shown, facts)
+        needs = self.device.run(
+            lambda on: [*map(on_host, on.models.style(self.version, self.style).meter(*seen))]
         )
+        return Needs(*(need[0] for need in needs)).limited()
 
-    def look(self, style: str) -> Look:
-        """Decided at the suggested t and then held. Decided at each t, it would undo the slider."""
-        return self._device.run(lambda on: self._look(on.models.style(self.version, style), style))
-
-    def _look(self, style: Style, name: str) -> Look:
-        if style not in self._looks:
-            guide = guide_for(to_grid(self.sketch.working), self.sketch.pivot)
-            small = self.picture_at(self.suggested_t)
-            # The default meets every photo unasked. A style that someone chose is applied as it was learnt.
-            stops = allowed_stops(small, self.suggested_t) if name == Edit.style else None
-            self._looks.setdefault(
-                style, decide_look(style, small, guide, stops, may_tone=name not in STYLES)
-            )
-        return self._looks[style]
+    def _t_that_adds(self, brightness: float) -> float:
+        """By the secant method, since brightness rises smoothly with t."""
+        as_shot = brightness_of(self.sketch.shown).item()
+        last, last_added, t = 0.0, 0.0, min(brightness / 0.6, 1.0)
+        for _ in range(4 * (abs(brightness) > _NEAR_ENOUGH)):
+            added = brightness_of(self.picture_at(t)).item() - as_shot
+            if abs(added - brightness) < _NEAR_ENOUGH or abs(added - last_added) < 1e-5:
+                break
+            step = (brightness - added) * (t - last) / (added - last_added)
+            last, last_added, t = t, added, float(np.clip(t + step, *RANGES["t"]))
+        return t

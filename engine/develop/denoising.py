@@ -12,23 +12,23 @@ from engine.core.arrays import Array, astype, namespace, on_host
 from engine.core.photo import Encoding
 from engine.core.threads import core_count
 from engine.core.view import Region
+from engine.models.looks import LOOKS
 from engine.models.network import STRIDE, Network
 from engine.models.sketch import working_colour
 from engine.models.small_copies import SMALL, colourfulness
 from engine.render.plan import NOISE_SCALE
 
-REACH = 40  # pixels farther away than this have no visible effect on its result
+REACH = 56  # pixels farther away than this have no visible effect on its result
 TILE = 640  # a multiple of the stride, so that every tile meets the network as the whole photo would
 SAMPLE, SAMPLES_ACROSS = 64, 5
-UNSEEN = 1.5 / 255  # noise weaker than this does not show, in a small photo
 FINER_GRAIN = (4e6, 16e6)  # pixels. Between these, what does not show doubles, as each pixel's side halves
 DEEP_GAIN = 2.0  # a photo that is brightened this much needs the larger CRFR
 _TILES_AT_ONCE = threading.Semaphore(min(core_count(), 16))  # of all photos together, since each takes 100 MB
 
 
-def auto_strength(level: float, gain: float, usual_gain: float, pixel_count: int) -> float:
+def auto_strength(level: float, gain: float, usual_gain: float, pixel_count: int, look: int) -> float:
     """Leaves the same faint grain at every gain, so no pixel moves against the slider as this changes."""
-    unseen = UNSEEN * math.sqrt(np.clip(pixel_count, *FINER_GRAIN) / FINER_GRAIN[0])
+    unseen = LOOKS[look].unseen_noise / 255 * math.sqrt(np.clip(pixel_count, *FINER_GRAIN) / FINER_GRAIN[0])
     left = unseen * min(unseen / max(level * usual_gain, 1e-6), 1) ** 2
     return max(1 - left / max(level * gain, 1e-6), 0.0)
 

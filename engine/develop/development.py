@@ -5,11 +5,11 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from engine.adjust.edit import Edit, Pin
+from engine.adjust.edit import Edit
 from engine.adjust.frame import frame_of
 from engine.backends.device import Device, LoadedProcessor
 from engine.core.arrays import lerp
@@ -20,17 +20,18 @@ from engine.develop.denoising import DEEP_GAIN, Noise, auto_strength
 from engine.develop.flat_areas import FlatAreas
 from engine.develop.inside import Inside, look_inside
 from engine.develop.one_photo_fusion import OnePhotoFusion
-from engine.develop.planning import make_plan
+from engine.develop.planning import Planner
 from engine.develop.sampling import Sampler
 from engine.develop.uploaded import UploadedPhoto
 from engine.models.looks import current_look
+from engine.models.meter.reading import CORRECTIONS, Reading
 from engine.models.sketch import SKETCH_SIZE, Sketch
 from engine.render.plan import LINE_MAPS, Plan
 
 Result = TypeVar("Result")
 
 INSIDE_EDGE = 400
-FUSION_GAIN = 0.5  # about what one-photo fusion adds to the shadows, and so to their noise
+LOCAL_GAIN = 0.5  # about what one-photo fusion or Shadows adds to the shade, and so to its noise
 FRAME_ONSET = 0.25  # of t. A bracket's frame this far from the edit has its flat areas evened in full
 
 
@@ -40,8 +41,10 @@ class Development:
         self.photo = photo
         self._device, self._may_brighten = device, may_brighten
         self._uploaded: UploadedPhoto | None = None
-        self._analyses: dict[tuple[int, float | None], Analysis] = {}  # today's auto, and one that is pinned
-        self._fusions: dict[Analysis, OnePhotoFusion] = {}
+        self._planners: dict[
+            object, Planner
+        ] = {}  # for each style, in today's auto and in one that is pinned
+        self._fusions: dict[Planner, OnePhotoFusion] = {}
         self._moving = threading.Lock()
 
     @cached_property
@@ -59,23 +62,20 @@ class Development:
         return sum(part.nbytes for part in parts if part is not None)
 
     @property
-    def suggested_t(self) -> float:
-        return self._analysis(None).suggested_t
-
-    @property
     def noise_level(self) -> float:
-        return self._noise(None).level
+        return self._noise(Edit()).level
 
-    def suggested_t_for(self, edit: Edit) -> float:
-        return self._analysis(edit.pin).suggested_t
+    def reading(self, edit: Edit) -> Reading:
+        """The meter's, for the edit's style and pin."""
+        return self._planner(edit).analysis.reading
 
-    def stops(self, t: float, pin: Pin | None = None) -> float:
-        return self._analysis(pin).stops(t)
+    def stops(self, edit: Edit) -> float:
+        return self._planner(edit).analysis.stops(self._metered(edit).t or 0.0)
 
-    def resolve(self, edit: Edit) -> Edit:
-        """The edit with what `auto` picks filled in."""
-        t = self.suggested_t_for(edit) if edit.t is None else edit.t
-        return replace(edit, t=t, denoise=self._denoise_at(t, edit))
+    def resolve(self, edit: Edit, t: float | None = None) -> Edit:
+        """The edit with what `auto` picks filled in. `t` is where it will be rendered, if not at its own."""
+        metered = self._metered(edit)
+        return replace(metered, denoise=self._denoise_at((metered.t or 0.0) if t is None else t, metered))
 
     def render(
         self,
@@ -92,12 +92,12 @@ class Development:
 
         `t` moves the finished edit along the path, as a bracket does, even past the slider's ends.
         """
-        edit = self.resolve(edit if t is None else replace(edit, denoise=self._denoise_at(t, edit)))
+        edit = self.resolve(edit, t)
         view, sampler = self._view(edit, size, region)
         plan = self._plan(edit, space, bits, t)
 
         def render_on(uploaded: UploadedPhoto) -> np.ndarray:
-            noise = self._noise_of(uploaded, edit.pin) if edit.denoise else None
+            noise = self._noise_of(uploaded, edit) if edit.denoise else None
             ready = noise and (not draft or noise.covers(sampler.footprint))
             return uploaded.render(plan, view, sampler, noise if ready else None)
 
@@ -128,23 +128,21 @@ class Development:
     def is_settled(self, edit: Edit, *, size: Size | None = None, region: Region | None = None) -> bool:
         """Whether a draft would be the final picture."""
         footprint = self._view(edit, size, region)[1].footprint
-        return not self.resolve(edit).denoise or self._noise(edit.pin).covers(footprint)
+        return not self.resolve(edit).denoise or self._noise(edit).covers(footprint)
 
     def alpha(self, edit: Edit, size: Size) -> np.ndarray | None:
         return self._on_device(lambda uploaded: uploaded.alpha(self._view(edit, size, None)[1]))
 
     def inside(self, edit: Edit) -> Inside:
-        return look_inside(
-            self._analysis(edit.pin), self.resolve(edit), fit_within(self.photo.size, INSIDE_EDGE)
-        )
+        return look_inside(self._planner(edit), self.resolve(edit), fit_within(self.photo.size, INSIDE_EDGE))
 
     def _plan(self, resolved: Edit, space: OutputSpace | None, bits: int, t: float | None) -> Plan:
-        analysis, fusion = self._analysis(resolved.pin), None
+        planner, fusion = self._planner(resolved), None
         if resolved.fusion:
-            if analysis not in self._fusions:
-                self._fusions[analysis] = OnePhotoFusion(analysis, self._flat_areas)
-            fusion = self._fusions[analysis].maps(resolved)
-        plan = make_plan(analysis, self.photo.encoding, resolved, space, bits, fusion, t)
+            if planner not in self._fusions:
+                self._fusions[planner] = OnePhotoFusion(planner, self._flat_areas)
+            fusion = self._fusions[planner].maps(resolved)
+        plan = planner.plan(resolved, space, bits, fusion, t)
         # Fusing, here or from a bracket's frames, would magnify what the maps vary by in a flat area.
         apart = 0.0 if t is None else abs(t - (resolved.t or 0.0))
         if share := min(resolved.fusion + apart / FRAME_ONSET, 1.0):
@@ -162,28 +160,43 @@ class Development:
 
         return self._device.run(run)
 
-    def _analysis(self, pin: Pin | None) -> Analysis:
-        key = (pin.look, pin.t) if pin else (current_look(), None)
-        if key not in self._analyses:
-            self._analyses.setdefault(key, Analysis(self._sketch, self._device, *key))
-        return self._analyses[key]
+    def _planner(self, edit: Edit) -> Planner:
+        look, pinned = edit.pin.look if edit.pin else current_look(), edit.pinned_reading
+        key = (
+            look,
+            pinned,
+            self._device.run(lambda on: on.models.style(look, edit.style)),
+        )  # it can be learnt anew
+        if key not in self._planners:
+            analysis = Analysis(self._sketch, self._device, look, edit.style, pinned)
+            self._planners.setdefault(key, Planner(analysis, self.photo.encoding))
+        return self._planners[key]
 
-    def _noise(self, pin: Pin | None) -> Noise:
-        return self._on_device(lambda uploaded: self._noise_of(uploaded, pin))
+    def _metered(self, edit: Edit) -> Edit:
+        """With the meter's sliders filled in. It is asked only where its answer counts."""
+        found: dict[str, Any] = {"t": self.reading(edit).t} if edit.t is None else {}
+        for name in (name for name in CORRECTIONS if getattr(edit, name) is None):
+            found[name] = edit.amount and min(max(edit.amount * getattr(self.reading(edit), name), -1), 1)
+        return replace(edit, **found) if found else edit
 
-    def _noise_of(self, uploaded: UploadedPhoto, pin: Pin | None) -> Noise:
-        analysis = self._analysis(pin)
-        is_deep = self._may_brighten and analysis.gain(analysis.suggested_t) > DEEP_GAIN
+    def _noise(self, edit: Edit) -> Noise:
+        return self._on_device(lambda uploaded: self._noise_of(uploaded, edit))
+
+    def _noise_of(self, uploaded: UploadedPhoto, edit: Edit) -> Noise:
+        analysis = self._planner(edit).analysis
+        is_deep = self._may_brighten and analysis.gain(analysis.reading.t) > DEEP_GAIN
         return uploaded.noise(analysis.version, quick=not is_deep)
 
-    def _denoise_at(self, t: float, edit: Edit) -> float:
-        if edit.denoise is not None:
-            return edit.denoise
-        if edit.pin and edit.pin.denoise is not None and edit.pin.denoised_at == (t, edit.fusion):
-            return edit.pin.denoise
-        analysis, lift = self._analysis(edit.pin), 1 + FUSION_GAIN * edit.fusion
-        gain, usual_gain = (lift * analysis.gain(at) for at in (t, analysis.suggested_t))
-        return auto_strength(self._noise(edit.pin).level, gain, usual_gain, math.prod(self.photo.size))
+    def _denoise_at(self, t: float, metered: Edit) -> float:
+        if metered.denoise is not None:
+            return metered.denoise
+        pin, lift = metered.pin, metered.lighting[1]
+        if pin and pin.denoise is not None and pin.denoised_at == (t, lift):
+            return pin.denoise
+        analysis = self._planner(metered).analysis
+        gain, usual_gain = ((1 + LOCAL_GAIN * lift) * analysis.gain(at) for at in (t, analysis.reading.t))
+        level, pixel_count = self._noise(metered).level, math.prod(self.photo.size)
+        return round(auto_strength(level, gain, usual_gain, pixel_count, analysis.version), 3)
 
     def _view(self, edit: Edit, size: Size | None, region: Region | None) -> tuple[View, Sampler]:
         frame = frame_of(edit, self.photo.size)

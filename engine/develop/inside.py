@@ -8,7 +8,7 @@ from engine.adjust.edit import Edit
 from engine.core.arrays import stretched
 from engine.core.ops import NUMPY
 from engine.core.view import Size
-from engine.develop.analysis import Analysis
+from engine.develop.planning import Planner
 from engine.models.flowlut.look import look_up
 from engine.models.flowlut.priors import PRIORS
 from engine.models.flowlut.table import bend
@@ -23,12 +23,12 @@ class Inside(NamedTuple):
     flow_steps: list[np.ndarray]
 
 
-def look_inside(analysis: Analysis, edit: Edit, size: Size) -> Inside:
+def look_inside(planner: Planner, edit: Edit, size: Size) -> Inside:
     def picture(values: np.ndarray) -> np.ndarray:
         scaled = np.broadcast_to(stretched(values[0], *size[::-1]), (3, *size[::-1]))
         return np.dstack(list(255 * scaled.clip(0, 1))).round().astype(np.uint8)
 
-    sketch, look = analysis.sketch, analysis.look(edit.style)
+    analysis, sketch, look = planner.analysis, planner.analysis.sketch, planner.look
     shown = sketch.show(sketch.detailed)
     illumination = analysis.path.illumination.at(brightest(shown)).clip(DARKEST)
     gain = (analysis.picture_at(edit.t or 0.0) + DARKEST) / (sketch.shown + DARKEST)

@@ -9,14 +9,13 @@ from engine.adjust.edit import Edit
 from engine.core.arrays import pooled, stretched
 from engine.core.guided import blur
 from engine.core.ops import NUMPY
-from engine.develop.analysis import Analysis
 from engine.develop.flat_areas import FlatAreas
-from engine.develop.planning import make_plan
+from engine.develop.planning import Planner
 from engine.models.fmmef.fuser import Fuser
 from engine.models.sketch import SKETCH_SIZE
 from engine.models.small_copies import GRID, brightest, luma
 from engine.render.pixel import shade
-from engine.render.tone_maps import TONE_COUNT, tone_shares
+from engine.render.tone_maps import TONE_COUNT, WHITE_SHARE, in_order, tone_shares
 
 SIDE = 3 * GRID  # FMMEF's windows are counted in pixels, so its size is fixed
 SHIFTS = (-1.6, -0.8, 0.0, 0.7, 1.4)  # of the frames along the path; 0.4 is about a stop
@@ -26,15 +25,12 @@ SIGMA = 6.0  # cells that a fit reaches over
 EVERYWHERE = 0.06  # the whole photo's weight in each fit, without which a smooth sky could run backwards
 DEEPEST = -0.35  # of shifts; more would grey the middle tones
 STIFFNESS = 0.01  # a tone that is absent from a place follows its neighbours
-STEEPEST_FALL = 0.35  # from one tone's shift to the next; more would flatten the tones between
-RAW_FALL = 0.2  # less, because a RAW's shift has no shoulder to soften it
-WHITE_SHARE = 0.2
 
 
 class OnePhotoFusion:
-    def __init__(self, analysis: Analysis, flat_areas: FlatAreas) -> None:
-        self._analysis, self._flat_areas = analysis, flat_areas
-        self._known: dict[tuple[float, int], np.ndarray] = {}
+    def __init__(self, planner: Planner, flat_areas: FlatAreas) -> None:
+        self._planner, self._analysis, self._flat_areas = planner, planner.analysis, flat_areas
+        self._known: dict[tuple[float, float], np.ndarray] = {}
 
     def maps(self, edit: Edit) -> np.ndarray:
         """(TONE_COUNT, GRID, GRID). Worked out at a few settings and blended, so that sliders stay quick."""
@@ -42,8 +38,7 @@ class OnePhotoFusion:
         for t, t_share in _neighbours(edit.t or 0.0, T_STEP):
             for amount, share in _neighbours(min(edit.amount, 1.0), 1.0):
                 # The manual settings are left out, or the fusion would undo them.
-                knot = Edit(t=t, amount=amount, denoise=0.0, style=edit.style)
-                key = t, id(self._analysis.look(edit.style)) if amount else 0
+                knot, key = Edit(t=t, amount=amount, denoise=0.0), (t, amount)
                 if key not in self._known:
                     self._known[key] = self._evened(self._tamed(self._fit(self._wanted_shift(knot))))
                 total += t_share * share * self._known[key]
@@ -55,12 +50,12 @@ class OnePhotoFusion:
 
     def _frames(self, edit: Edit) -> np.ndarray:
         """The bracket's luma, (K, 1, SIDE, SIDE)."""
-        plan = make_plan(self._analysis, None, edit, None, 16, np.zeros((TONE_COUNT, GRID, GRID)))
+        plan = self._planner.plan(edit, fusion=np.zeros((TONE_COUNT, GRID, GRID)))
         tables = plan.tables
         shifts = tables.travel[1] + np.array(SHIFTS, np.float32)[:, None, None]
         colour = shade(
             NUMPY,
-            plan.variant._replace(fused=False),
+            plan.variant._replace(toned=False, profiled=False),
             tables._replace(travel=(tables.travel[0], shifts)),
             stretched(plan.maps, SIDE, SIDE),
             self._working.swapaxes(0, 1),
@@ -101,17 +96,12 @@ class OnePhotoFusion:
         maps[-2] = np.minimum(maps[-2], maps[-1])
         maps = maps.clip(DEEPEST)
         maps[-1] = maps[-1].clip(max=0) * (1 if self._analysis.sketch.scene_linear else WHITE_SHARE)
-        return self._in_order(maps)
+        return in_order(maps, self._analysis.sketch.scene_linear)
 
     def _evened(self, maps: np.ndarray) -> np.ndarray:
         """FMMEF's weights change near an edge, and a fit carries that far into the sky beside it."""
-        return self._in_order(self._flat_areas.evened(maps, pooled(self._shares, SIDE // GRID)))
-
-    def _in_order(self, maps: np.ndarray) -> np.ndarray:
-        fall = RAW_FALL if self._analysis.sketch.scene_linear else STEEPEST_FALL
-        for tone in reversed(range(TONE_COUNT - 1)):
-            maps[tone] = maps[tone].clip(max=maps[tone + 1] + fall)
-        return maps
+        evened = self._flat_areas.evened(maps, pooled(self._shares, SIDE // GRID))
+        return in_order(evened, self._analysis.sketch.scene_linear)
 
 
 def _nearby(planes: np.ndarray) -> np.ndarray:

@@ -1,22 +1,38 @@
 """From an analysis and an edit to the tables that a render takes."""
 
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.adjust.edit import Edit
-from engine.adjust.manual import adjust_colours, white_balance
+from engine.adjust.edit import ADJUSTMENTS, STYLES, Edit
+from engine.adjust.manual import (
+    Settings,
+    adjust_colours,
+    correct_colours,
+    has_local_light,
+    local_light,
+    moved,
+    white_balance,
+)
+from engine.core.arrays import lerp, stretched
 from engine.core.film import FILM
 from engine.core.ops import NUMPY
 from engine.core.photo import Encoding, OutputSpace
 from engine.develop.analysis import Analysis
 from engine.library.luts.grading import grade_of
+from engine.models.flowlut.look import Look, decide_look, look_up
 from engine.models.flowlut.table import LUT_SIZE, flat_table, lattice
 from engine.models.illumflow.cast import NO_CAST
 from engine.models.illumflow.light import relight
+from engine.models.meter.reading import METERED
 from engine.models.sketch import Sketch
-from engine.models.small_copies import GRID
+from engine.models.small_copies import GRID, SMALL, guide_for, to_grid
 from engine.render.balance import balance_table
+from engine.render.pixel import light
 from engine.render.plan import Line, Maps, Plan, Tables, Variant
+from engine.render.tone_maps import in_order
 
 _IDENTITY = lattice(LUT_SIZE)
 _UNUSED = 0.0
@@ -39,72 +55,119 @@ def _clipping_light(sketch: Sketch, encoding: Encoding) -> float:
     return min(encoding.clips_at or max(sketch.highlight**2, _FILM_WHITE), encoding.curve[-1])
 
 
-def _balance(edit: Edit, sketch: Sketch, encoding: Encoding | None, shift: float) -> list[float]:
+def _balance(settings: Settings, sketch: Sketch, encoding: Encoding | None, shift: float) -> list[float]:
     """`shift` is the lowest along the path. It brings into view what would be too bright to show."""
-    grey = white_balance(edit).sum(1).clip(1e-3)
+    grey = np.array(white_balance(settings))
     if encoding and encoding.scene_linear:
         return balance_table(np.sqrt(grey), _clipping_light(sketch, encoding) ** 0.5, np.inf)
     darkened_white = relight(NUMPY, [1.0] * 3, 1.0, min(shift, 0.0), [1.0] * 3, False)[0]
     return balance_table(grey ** (1 / 2.2), 1.0, 1 / darkened_white)
 
 
-def make_plan(
-    analysis: Analysis,
-    encoding: Encoding | None,
-    edit: Edit,
-    space: OutputSpace | None,
-    bits: int,
-    fusion: np.ndarray | None = None,
-    t: float | None = None,
-) -> Plan:
-    """`edit` has its autos filled in. A part that it leaves at zero runs no network.
+class Planner:
+    """For one photo in one style."""
 
-    `fusion` holds one-photo fusion's maps. `t` replaces the edit's, and may lie past the slider's ends.
-    """
-    t = (edit.t or 0.0) if t is None else t
-    scene_linear = analysis.sketch.scene_linear
-    illumination = velocity = red = green = blue = _NO_LINE
-    travel, cast, table = (0.0, 0.0), NO_CAST, _IDENTITY
-    if lit := bool(t) or fusion is not None:
-        path = analysis.path
-        [illumination], [velocity] = _lines(*path.illumination), _lines(*path.velocity)
-        travel, cast = analysis.travel(t, edit), path.cast if t > 0 else NO_CAST
-        if fusion is not None:  # it adds light at t = 0 too, where a cast must not set in at once
-            cast = cast * min(t / _CAST_ONSET, 1)
-    if edit.amount:
-        look = analysis.look(edit.style)
-        red, green, blue = _lines(*(edit.amount * part for part in look.lifts[-1]))
-        table = table + edit.amount * look.changes
-    curve, matrix = encoding.decoding if encoding else (None, _UNUSED)
-    grade = grade_of(edit)
-    tables = Tables(
-        curve=_UNUSED if curve is None else curve,
-        matrix=matrix,
-        denoise=edit.denoise,
-        balance=_balance(
-            edit, analysis.sketch, encoding, travel[1] + (0 if fusion is None else fusion.min())
-        ),
-        pivot=analysis.sketch.pivot,
-        travel=travel,
-        cast=cast,
-        film=FILM,
-        changes=flat_table(adjust_colours(table, edit) - _IDENTITY),
-        grade=grade.changes if grade else _UNUSED,
-        grade_size=grade.side if grade else _UNUSED,
-        output_matrix=space.matrix if space else _UNUSED,
-        output_gamma=space.gamma if space and space.gamma else _UNUSED,
-    )
-    variant = Variant(
-        profiled=encoding is not None,
-        scene_linear=scene_linear,
-        converted=space is not None,
-        plain_gamma=bool(space and space.gamma),
-        bits=bits,
-        fused=fusion is not None,
-        graded=grade is not None,
-        straight=curve is None,
-        lit=lit,
-        mended=lit and bool(analysis.path.cast.any()),  # at every t, so that the slider keeps to one kernel
-    )
-    maps = Maps(illumination, velocity, red, green, blue, () if fusion is None else list(fusion))
-    return Plan(variant, Tables(*map(_flat, tables)), maps.stacked())
+    def __init__(self, analysis: Analysis, encoding: Encoding | None) -> None:
+        self.analysis, self._encoding = analysis, encoding
+        self._table = lru_cache(maxsize=2)(self._corrected_table)
+
+    @cached_property
+    def look(self) -> Look:
+        """Decided on the meter's reading and then held. Decided at each setting, it would undo the sliders."""
+        analysis, sketch = self.analysis, self.analysis.sketch
+        settings = {name: getattr(analysis.reading, name) for name in METERED}
+        metered = Edit(amount=0.0, denoise=0.0, **settings)
+        variant, tables, maps = self.plan(replace(metered, dehaze=0.0))
+        maps = Maps.of(stretched(maps, SMALL, SMALL))
+        lit = np.stack(light(NUMPY, variant, tables, maps, sketch.working.swapaxes(0, 1))[0], 1)
+        small = correct_colours(lit, moved(metered)).clip(0, 1)
+        seen = small, analysis.darkness, guide_for(to_grid(sketch.working), sketch.pivot)
+        return analysis.device.run(
+            lambda on: decide_look(
+                on.models.style(analysis.version, analysis.style), *seen, analysis.style not in STYLES
+            )
+        )
+
+    def plan(
+        self,
+        edit: Edit,
+        space: OutputSpace | None = None,
+        bits: int = 16,
+        fusion: np.ndarray | None = None,
+        t: float | None = None,
+    ) -> Plan:
+        """`edit` has its autos filled in. A part that it leaves at zero runs no network.
+
+        `fusion` holds one-photo fusion's maps. `t` replaces the edit's, and may lie past the slider's ends.
+        """
+        analysis, encoding, settings = self.analysis, self._encoding, moved(edit)
+        t = (edit.t or 0.0) if t is None else t
+        scene_linear, tones = analysis.sketch.scene_linear, fusion
+        if has_local_light(settings):
+            local = local_light(analysis.surroundings, settings, scene_linear)
+            tones = in_order(local if fusion is None else local + fusion, scene_linear)
+        illumination = velocity = red = green = blue = _NO_LINE
+        travel, cast = (0.0, 0.0), NO_CAST
+        if lit := bool(t) or tones is not None:
+            path = analysis.path
+            [illumination], [velocity] = _lines(*path.illumination), _lines(*path.velocity)
+            travel, cast = self._travel(t, edit.amount), path.cast if t > 0 else NO_CAST
+            if tones is not None:  # they add light at t = 0 too, where a cast must not set in at once
+                cast = cast * min(t / _CAST_ONSET, 1)
+        if edit.amount:
+            red, green, blue = _lines(*(edit.amount * part for part in self.look.lifts[-1]))
+        corrections = tuple(pair for pair in settings.items() if ADJUSTMENTS[pair[0]].correction)
+        curve, matrix = encoding.decoding if encoding else (None, _UNUSED)
+        grade = grade_of(edit)
+        tables = Tables(
+            curve=_UNUSED if curve is None else curve,
+            matrix=matrix,
+            denoise=edit.denoise,
+            balance=_balance(
+                settings, analysis.sketch, encoding, travel[1] + (0 if tones is None else tones.min())
+            ),
+            pivot=analysis.sketch.pivot,
+            travel=travel,
+            cast=cast,
+            film=FILM,
+            changes=flat_table(adjust_colours(self._table(corrections, edit.amount), edit) - _IDENTITY),
+            grade=grade.changes if grade else _UNUSED,
+            grade_size=grade.side if grade else _UNUSED,
+            output_matrix=space.matrix if space else _UNUSED,
+            output_gamma=space.gamma if space and space.gamma else _UNUSED,
+        )
+        variant = Variant(
+            profiled=encoding is not None,
+            scene_linear=scene_linear,
+            converted=space is not None,
+            plain_gamma=bool(space and space.gamma),
+            bits=bits,
+            toned=tones is not None,
+            graded=grade is not None,
+            straight=curve is None,
+            lit=lit,
+            mended=lit
+            and bool(analysis.path.cast.any()),  # at every t, so that the slider keeps to one kernel
+        )
+        maps = Maps(illumination, velocity, red, green, blue, () if tones is None else list(tones))
+        return Plan(variant, Tables(*map(_flat, tables)), maps.stacked())
+
+    def _corrected_table(self, corrections: tuple[tuple[str, float], ...], amount: float) -> np.ndarray:
+        """The corrections treat each channel alike, so the look's table is only stretched along its axes."""
+        steps = correct_colours(_IDENTITY[0, 0, :, 0], dict(corrections))
+        table = _IDENTITY + amount * self.look.changes if amount else _IDENTITY
+        shares = (1 - abs((LUT_SIZE - 1) * steps[:, None] - np.arange(LUT_SIZE, dtype=np.float32))).clip(0)
+        return np.einsum("Bb,Gg,Rr,bgrc->BGRc", *[shares] * 3, table, optimize=True) if corrections else table
+
+    def _travel(self, t: float, amount: float) -> tuple[float, float]:
+        """A look's contrast would stretch the units of t, so they are measured out again through it."""
+        path = self.analysis.path
+        if not amount or 0 <= t <= 1:
+            return path.travel(t)
+        return path.travel(
+            t, self._styled_shifts if amount >= 1 else lerp(path.shifts, self._styled_shifts, amount)
+        )
+
+    @cached_property
+    def _styled_shifts(self) -> np.ndarray:
+        return self.analysis.path.measure_out(partial(look_up, changes=self.look.changes))

@@ -28,6 +28,7 @@ from engine.fusion.bracket import Bracket, OutOfReachError
 from engine.fusion.steadying import steady
 from engine.fusion.stops import BracketOptions
 from engine.fusion.tones import GLANCE_EDGE, SAME_SCENE, halved_to, scene_likeness
+from engine.models.looks import current_look
 
 # Frames that are not sRGB are fused in Rec. 2020's primaries, with sRGB's curve, so that no colour is cut.
 WIDE = REC2020.encoding
@@ -108,7 +109,7 @@ def _denoised(photo: Photo, strength: float | None, developer: Developer) -> np.
     """Before fusing, because FMMEF takes the noise of the noisiest frame for detail."""
     development = developer.open(photo, may_brighten=False)
     if strength is None:
-        strength = auto_strength(development.noise_level, 1, 1, math.prod(photo.size))
+        strength = auto_strength(development.noise_level, 1, 1, math.prod(photo.size), current_look())
     if not strength:
         return photo.pixels
     space = TO_WIDE if photo.encoding else None

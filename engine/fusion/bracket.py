@@ -28,7 +28,7 @@ class Bracket:
     def __init__(self, development: Development, edit: Edit) -> None:
         self._development, self._edit = development, replace(edit, denoise=0.0)
         self._size = fit_within(frame_of(edit, development.photo.size).size, SMALL_EDGE)
-        self._start = development.suggested_t_for(edit) if edit.t is None else edit.t
+        self._start = development.reading(edit).t if edit.t is None else edit.t
         self._as_edited = self._picture(self._start)
         self._measured = {self._start: 0.0}
 

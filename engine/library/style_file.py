@@ -8,6 +8,7 @@ import io
 import json
 import math
 import os
+from collections.abc import Container
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -17,12 +18,15 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from engine.core.errors import PhotoError, reason
+from engine.models.looks import LOOKS
 from engine.models.network import Weights
 
-VERSION, NETWORK = 1, "flowlut"
-# What format 1 holds. Users have such files, so other shapes need a new version beside this one.
-_TABLES = {"bank.broad": (7, 3, 3, 3, 3), "bank.curves": (7, 3, 9), "bank.fine": (7, 3, 9, 9, 9)}
-_LAYERS = {  # each has a weight of this shape, and a bias for each output
+Shapes = dict[str, tuple[int, ...]]
+
+VERSION, NETWORK = 2, "flowlut"
+# What each format holds. Users have such files, so other shapes need a new version beside these.
+_TABLES: Shapes = {"bank.broad": (7, 3, 3, 3, 3), "bank.curves": (7, 3, 9), "bank.fine": (7, 3, 9, 9, 9)}
+_LAYERS: Shapes = {  # each has a weight of this shape, and a bias for each output
     "flow.velocity.0": (64, 6, 3, 3),
     "flow.velocity.2": (64, 64, 3, 3),
     "flow.velocity.4": (3, 64, 3, 3),
@@ -36,11 +40,20 @@ _LAYERS = {  # each has a weight of this shape, and a bias for each output
     "generator.head.2": (128, 128),
     "generator.head.4": (8, 128),
 }
-_SHAPES = {
-    **_TABLES,
-    **{f"{layer}.weight": shape for layer, shape in _LAYERS.items()},
-    **{f"{layer}.bias": shape[:1] for layer, shape in _LAYERS.items()},
+_LAYERS_OF_2: Shapes = {
+    "generator.context.0": (128, 243),
+    "generator.context.2": (128, 128),
+    "generator.context.4": (65, 128),
 }
+
+
+def _with_biases(layers: Shapes) -> Shapes:
+    weights = {f"{layer}.weight": shape for layer, shape in layers.items()}
+    return weights | {f"{layer}.bias": shape[:1] for layer, shape in layers.items()}
+
+
+_SHAPES = {1: _TABLES | _with_biases(_LAYERS)}
+_SHAPES[2] = _SHAPES[1] | _with_biases(_LAYERS_OF_2) | {"meter_look": (1,), "meter_habit": (2, 6)}
 _METADATA = "__metadata__"
 _LONGEST_HEADER = 1 << 24
 _LARGEST_WEIGHT = 1e4  # a damaged file can hold finite numbers that overflow in the first layer
@@ -82,7 +95,11 @@ def encode_style(name: str, weights: Weights) -> bytes:
     plain = io.BytesIO(save({key: np.ascontiguousarray(weights[key]) for key in weights}))
     tensors, numbers = _read_header(plain), plain.read()
     # Added here, because safetensors writes metadata in another order each time.
-    description = {"flowlight_style": str(VERSION), "network": NETWORK, "sha256": _checksum(numbers)}
+    description = {
+        "flowlight_style": str(_version_of(weights)),
+        "network": NETWORK,
+        "sha256": _checksum(numbers),
+    }
     header = json.dumps({_METADATA: description} | tensors)
     header += " " * (-len(header) % 8)
     content = len(header).to_bytes(8, "little") + header.encode() + numbers
@@ -95,20 +112,27 @@ def _decode(file: BinaryIO, what: str) -> Weights:
     description = msgspec.convert(header.pop(_METADATA, None) or {}, _Description, strict=False)
     if description.version > VERSION:
         raise StyleError(f"{what} needs a newer Flowlight")
-    expected = {key: _Tensor("F32", shape) for key, shape in _SHAPES.items()}
+    shapes = _SHAPES[_version_of(header)]
+    expected = {key: _Tensor("F32", shape) for key, shape in shapes.items()}
     if description.network != NETWORK or msgspec.convert(header, dict[str, _Tensor]) != expected:
         raise StyleError(f"{what} does not hold a Flowlight style's weights")
-    start, length = file.tell(), 4 * sum(map(math.prod, _SHAPES.values()))
+    start, length = file.tell(), 4 * sum(map(math.prod, shapes.values()))
     file.seek(0)
     content = file.read(start + length + 1)  # a byte too many is refused
     weights = load(content)
     if not all((np.abs(value) <= _LARGEST_WEIGHT).all() for value in weights.values()):
         raise StyleError(f"{what} is damaged: some of its weights are out of range")
+    if weights.get("meter_look", [1])[0] not in LOOKS:
+        raise StyleError(f"{what} needs a newer Flowlight")
     # Without a checksum, a copy that stopped shows in the last weight, which learning never leaves at zero.
     is_whole = description.sha256 == _checksum(content[start:]) if description.sha256 else content[-1] != 0
     if not is_whole:
         raise StyleError(f"{what} is damaged or cut off")
     return weights
+
+
+def _version_of(names: Container[str]) -> int:
+    return 2 if "meter_look" in names else 1
 
 
 def _read_header(file: BinaryIO) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from pathlib import Path
 from assets import WEIGHTS
 from engine.backends.networks import WeightSource
 from engine.library.styles import cached_weights, style_path
-from engine.models.looks import LOOKS, current_look
 
 
 def shipped_path(name: str) -> Path:
@@ -14,9 +13,9 @@ def shipped_path(name: str) -> Path:
 
 
 def fingerprint(style: str) -> str:
-    """Changes whenever any weight that a photo in this style depends on does."""
-    paths = [*map(shipped_path, LOOKS[current_look()].networks.values()), style_path(style)]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
+    """Changes when a style of the user's does. The shipped ones never change within a look."""
+    path = style_path(style)
+    return "" if path.parent == WEIGHTS else hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 
 
 ON_DISK = WeightSource(

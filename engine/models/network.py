@@ -1,7 +1,7 @@
 """A network with its weights, as any processor runs it."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,6 +13,11 @@ Weights = Mapping[str, np.ndarray]
 Network = Callable[..., list[Array]]  # see passes.py for what each takes and gives
 
 
-class Style(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Style:
+    """Its networks are loaded when they are first called, since a photo left as shot needs none."""
+
     blend: Network
     refine: Network
+    meter: Network
+    habit: np.ndarray  # what it makes of the meter's reading: for each slider a gain less 1, and an offset

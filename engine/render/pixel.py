@@ -36,7 +36,9 @@ def shade(
     return colour
 
 
-def light(ops: Ops, variant: Variant, tables: Tables, maps: Maps, colour: Colour) -> tuple[Colour, Value]:
+def light(
+    ops: Ops, variant: Variant, tables: Tables, maps: Maps, colour: Colour
+) -> tuple[list[Value], Value]:
     """From working colour, through white balance and the map of t, to sRGB. Also gives the guide."""
     # The maps follow the pixel as it was shot, so no slider can move them.
     colour = ops.keep(colour)
@@ -54,7 +56,7 @@ def light(ops: Ops, variant: Variant, tables: Tables, maps: Maps, colour: Colour
         colour = relight(ops, colour, level, shift, added, variant.scene_linear)
     if variant.scene_linear:
         colour = through_film(ops, colour, tables.film)
-    return colour, guide
+    return list(colour), guide
 
 
 def to_levels(ops: Ops, value: Value, x: Value, y: Value, bits: int) -> Value:

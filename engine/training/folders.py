@@ -45,7 +45,9 @@ def pair_paths(folder: Path) -> list[tuple[Path, Path]]:
     return [(path, targets[path.stem]) for path in photos_in(folder / "input") if path.stem in targets]
 
 
-def load_pairs(recipe: Recipe, longest: int | None = None, folders: Sequence[Path] | None = None) -> Split[Pair]:
+def load_pairs(
+    recipe: Recipe, longest: int | None = None, folders: Sequence[Path] | None = None
+) -> Split[Pair]:
     def read_pair(before: Path, after: Path) -> Pair:
         pair = read_picture(before, longest), read_picture(after, longest)
         if pair[0].shape != pair[1].shape:
@@ -58,7 +60,9 @@ def load_pairs(recipe: Recipe, longest: int | None = None, folders: Sequence[Pat
     return _load(recipe.pairs if folders is None else folders, recipe.validation, read, lambda pair: pair[1])
 
 
-def load_photos(recipe: Recipe, longest: int | None = None, folders: Sequence[Path] | None = None) -> Split[np.ndarray]:
+def load_photos(
+    recipe: Recipe, longest: int | None = None, folders: Sequence[Path] | None = None
+) -> Split[np.ndarray]:
     def read(folder: Path) -> list[np.ndarray]:
         return [read_picture(path, longest) for path in tqdm(photos_in(folder), "reading", leave=False)]
 

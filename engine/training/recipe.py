@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-DEFAULT_STEPS = {"meter": 3000, "flowlut": 6000, "tdn": 1000, "crfi": 24000, "crfr": 40000, "crfr-quick": 36000}
+DEFAULT_STEPS = {
+    "meter": 3000,
+    "flowlut": 6000,
+    "tdn": 1000,
+    "crfi": 24000,
+    "crfr": 40000,
+    "crfr-quick": 36000,
+}
 ABLATIONS = ("flow", "priors", "lpips", "slimming", "consistency")
 
 

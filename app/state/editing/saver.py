@@ -17,7 +17,6 @@ from app.state.shoot.shoot import Shoot
 from app.state.viewing.engine_loader import EngineLoader
 from app.state.viewing.pictures import Overview
 from engine.library.edits.record import Basis, Record, SavedEditError
-from engine.models.looks import current_look
 
 if TYPE_CHECKING:
     from engine.library.edits.opening import Details
@@ -71,8 +70,8 @@ class Saver:
         is_listed = entry in self._shoot.rows  # a reload replaces entries
         if edit != entry.look or entry.missing_files or not (is_listed and entry.edited):
             return
-        weights = self._loader.weights.get(edit.style) if old.look == current_look() else old.weights
-        entry.basis = Basis.chosen(edit, overview.resolved, overview.suggested_t, weights)
+        weights = self._loader.weights.get(edit.style)
+        entry.basis = Basis.chosen(edit, overview.resolved, overview.reading, weights)
         if entry.basis != old:
             entry.drift = "it was edited with other weights" if old.weights not in (None, weights) else ""
             if entry.changes:

@@ -109,4 +109,4 @@ def _develop(developer: Developer, entry: Entry, showing: Showing) -> tuple[Open
     development = open_development(developer, entry)
     request = request_for(development, shown_edit(entry, showing), showing)
     picture = render_picture(development, request, draft=True)
-    return Opened(development, picture), development.suggested_t_for(entry.edit)
+    return Opened(development, picture), development.reading(entry.edit).t

@@ -14,6 +14,7 @@ from app.state.viewing.viewport import Placement
 from engine.adjust.edit import GEOMETRY_FIELDS, NEUTRAL, WHOLE, Edit
 from engine.adjust.frame import frame_of
 from engine.core.view import SMALL_EDGE, Region, fit_within
+from engine.models.meter.reading import Reading
 
 if TYPE_CHECKING:
     from engine.develop.development import Development
@@ -44,7 +45,7 @@ class Overview:
     pixels: np.ndarray  # sRGB
     histogram: np.ndarray  # (3, 256)
     resolved: Edit
-    suggested_t: float
+    reading: Reading
     stops: float
 
 
@@ -92,8 +93,7 @@ def render_overview(development: Development, edit: Edit) -> Overview:
     pixels = render_small(development, edit)
     histogram = np.stack([np.bincount(pixels[..., channel].ravel(), minlength=256) for channel in range(3)])
     resolved = development.resolve(edit)
-    stops = development.stops(resolved.t or 0.0, edit.pin)
-    return Overview(edit, pixels, histogram, resolved, development.suggested_t_for(edit), stops)
+    return Overview(edit, pixels, histogram, resolved, development.reading(edit), development.stops(edit))
 
 
 def mark_clipping(pixels: np.ndarray) -> np.ndarray:

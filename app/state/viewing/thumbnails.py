@@ -77,7 +77,7 @@ class Thumbnails:
         for entry in entries:
             if (
                 entry.changes.keys() - {"rating"}
-                and entry.basis.t is None
+                and entry.basis.meter is None
                 and entry.details
                 and not entry.failure
             ):

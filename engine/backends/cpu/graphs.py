@@ -3,6 +3,7 @@
 python -m engine.backends.cpu.graphs
 """
 
+import json
 from typing import Any
 
 import onnx
@@ -10,14 +11,17 @@ import torch
 from torch import Tensor, nn
 
 from assets import GRAPHS
+from engine.models.flowlut.flow import FLOW_WIDTH
+from engine.models.meter.statistics import STATISTIC_COUNT, VIEW
 from engine.models.passes import MODULES
 from engine.models.small_copies import GRID, SMALL
 
 _ANY = torch.export.Dim.DYNAMIC
 INPUTS: dict[str, list[tuple[int, ...]]] = {
+    "meter": [(1, 3, VIEW, VIEW), (1, STATISTIC_COUNT)],
     "light": [(1, 3, SMALL, SMALL)],
-    "blend": [(1, 3, SMALL, SMALL)],
-    "refine": [(1, 3, GRID, GRID)] * 2,
+    "blend": [(1, 3, SMALL, SMALL), (1,)],
+    "refine": [(1, 3, GRID, GRID), (1, 3, GRID, GRID), (1, FLOW_WIDTH)],
     "denoise": [(2, 3, 64, 96), (1,)],
     "denoise-quick": [(2, 3, 64, 96), (1,)],
 }
@@ -63,6 +67,11 @@ def graph_of(name: str) -> onnx.ModelProto:
     return model
 
 
+def shapes_of(name: str) -> dict[str, list[int]]:
+    return {key: list(value.shape) for key, value in MODULES[name]().state_dict().items()}
+
+
 if __name__ == "__main__":
+    (GRAPHS / "shapes.json").write_text(json.dumps({name: shapes_of(name) for name in MODULES}))
     for name in MODULES:
         (GRAPHS / f"{name}.onnx").write_bytes(graph_of(name).SerializeToString())

@@ -19,11 +19,21 @@ def _from_0_3(document: Document) -> None:
             "sidecar": sidecar,
             "only_copy": not photo["has_sidecar"],
         }
+    edit = document["edit"]
+    style, weights = edit.get("style", "natural"), basis.get("weights")
     # 0.3 showed every edit with its own weights, whatever auto had chosen with earlier ones.
-    weights = basis.get("weights")
-    if weights != _WEIGHTS_OF_0_3.get(document["edit"].get("style", "natural"), weights):
-        document["basis"] = basis = {"weights": weights}
-    basis["look"] = 1
+    chosen = basis if weights == _WEIGHTS_OF_0_3.get(style, weights) else {}
+    t = chosen.get("t")
+    document["basis"] = {
+        "look": 1,
+        "meter": None if t is None else {"t": t, "darkness": max(t, 0)},
+        "style": style,
+        "denoise": chosen.get("denoise"),
+        "denoised_at": (t if edit.get("t") is None else edit["t"], edit.get("fusion", 0)),
+    }
+    # Its Shadows and Highlights bent the tone curve. A balance of 0 is what its look's meter gives.
+    edit |= {"darks": edit.pop("shadows", 0), "lights": edit.pop("highlights", 0)}
+    edit |= {name: None for name in ("warmth", "tint") if edit.get(name) == 0}
 
 
 _STEPS: list[Callable[[Document], None]] = [_from_0_3]  # each takes one revision to the next

@@ -11,16 +11,17 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from engine.adjust.edit import ADJUSTMENTS, RANGES, Edit, Pin
+from engine.adjust.edit import ADJUSTMENTS, Edit, Pin
 from engine.core.disk import open_file
 from engine.files.identity.file_id import FileId
 from engine.library.edits.migrations import REVISION, migrated
 from engine.library.places import lut_copy_of
 from engine.models.looks import LOOKS, current_look
+from engine.models.meter.reading import METERED, Reading
 
 Moment = Annotated[datetime, Meta(tz=True)]
 
-VERSION = 1  # of the oldest reader that gets the right picture; `REVISION` counts every change of form
+VERSION = 2  # of the oldest reader that gets the right picture; `REVISION` counts every change of form
 _LARGEST_FILE = 1 << 20
 
 
@@ -43,27 +44,37 @@ class DoubtfulEditError(SavedEditError):
 class Basis:
     """What the picture depended on besides the edit. `None` is not known, or not left to `auto`."""
 
-    t: Annotated[float, Meta(ge=RANGES["t"][0], le=RANGES["t"][1])] | None = None
+    meter: dict[str, Annotated[float, Meta(ge=-2, le=2)]] | None = None  # its `Reading`, by name
+    style: str = Edit.style  # for which that holds
     denoise: Annotated[float, Meta(ge=0, le=1)] | None = None
-    weights: str | None = None
+    denoised_at: tuple[float | None, float] = (None, 0.0)
+    weights: str | None = None  # of a style of the user's
     look: int = field(default_factory=current_look)
+
+    def __post_init__(self) -> None:
+        Edit(**{name: getattr(self._reading, name) for name in METERED} if self.meter else {})  # in range
 
     @classmethod
     def of(cls, pin: Pin | None) -> "Basis":
         """What still holds when the settings change."""
-        return cls(pin.t, look=pin.look) if pin else cls()
+        return cls(pin.reading and pin.reading._asdict(), pin.style, look=pin.look) if pin else cls()
 
     @classmethod
-    def chosen(cls, edit: Edit, resolved: Edit, suggested_t: float, weights: str | None) -> "Basis":
+    def chosen(cls, edit: Edit, resolved: Edit, reading: Reading, weights: str | None) -> "Basis":
         """`resolved` is the edit with its autos filled in."""
-        denoise = round(resolved.denoise or 0.0, 3) if edit.denoise is None else None
-        return cls(round(suggested_t, 3), denoise, weights, cls.of(edit.pin).look)
+        denoise = resolved.denoise if edit.denoise is None else None
+        return cls(reading._asdict(), edit.style, denoise, resolved.lighting, weights, cls.of(edit.pin).look)
 
-    def pin_for(self, edit: Edit) -> Pin | None:
+    @property
+    def pin(self) -> Pin | None:
         """`None` where there is nothing to hold to."""
-        if (self.look, self.t, self.denoise) == (current_look(), None, None):
+        if (self.look, self.meter, self.denoise) == (current_look(), None, None):
             return None
-        return Pin(self.look, self.t, self.denoise, (self.t if edit.t is None else edit.t, edit.fusion))
+        return Pin(self.look, self._reading, self.style, self.denoise, self.denoised_at)
+
+    @property
+    def _reading(self) -> Reading | None:
+        return Reading(**self.meter) if self.meter else None
 
 
 @dataclass(frozen=True)
@@ -106,7 +117,7 @@ class Record:
     def pinned_edit(self) -> Edit:
         """A photo that has only a rating gets today's auto."""
         is_edited = not self.edit.looks_like(Edit())
-        return replace(self.edit, pin=self.basis.pin_for(self.edit)) if is_edited else self.edit
+        return replace(self.edit, pin=self.basis.pin) if is_edited else self.edit
 
     @property
     def is_unedited(self) -> bool:

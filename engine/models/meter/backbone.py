@@ -48,7 +48,7 @@ def backbone() -> nn.Sequential:
     inputs = 16
     for number, (kernel, inner, outputs, stride, gate) in enumerate(_BLOCKS):
         activation = nn.ReLU if number < _FIRST_HARDSWISH else nn.Hardswish
-        parts = [ScaledConv(inputs, inner), activation()] if inner != inputs else []
+        parts: list[nn.Module] = [ScaledConv(inputs, inner), activation()] if inner != inputs else []
         parts += [ScaledConv(inner, inner, kernel, stride, inner), activation()]
         parts += [_Gate(inner, gate)] if gate else []
         block = _Residual if (inputs, stride) == (outputs, 1) else nn.Sequential

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from engine.models.meter.backbone import FEATURES, backbone
 from engine.models.meter.reading import Needs
 from engine.models.meter.statistics import STATISTIC_COUNT
+from engine.models.precision import fast_precision
 from engine.models.small_copies import pivot_of
 
 _WIDTH = 256
@@ -25,5 +26,6 @@ class Meter(nn.Module):
         """`Needs`, each (B,), and not yet held to their ranges."""
         # The scene is seen at one brightness, so that the answer follows the exposure smoothly.
         seen = (0.5 * view / (pivot_of(view) + 0.02)).clamp_max(1.6)
-        features = self.backbone(((seen - 0.45) / 0.225).contiguous(memory_format=torch.channels_last))
-        return self.head(self.scene(features.mean((2, 3))) + self.tones(statistics)).unbind(1)
+        with fast_precision(view.device):
+            features = self.backbone(((seen - 0.45) / 0.225).contiguous(memory_format=torch.channels_last))
+        return self.head(self.scene(features.float().mean((2, 3))) + self.tones(statistics)).unbind(1)

@@ -49,9 +49,13 @@ def _distil(photos: TrainingSet, steps: int, rng: np.random.Generator, progress:
     assert isinstance(first, nn.Linear) and isinstance(last, nn.Linear)
     centre, whitening = _whitening(photos.quantiles)
     inputs = (photos.quantiles - centre) @ whitening
-    for value in (*head.parameters(), *network.flow.velocity[-1].parameters()):
+    for value in (
+        *head.parameters(),
+        *network.generator.context.parameters(),
+        *network.flow.velocity[-1].parameters(),
+    ):
         value.zero_()  # the flow stays still
-    built_in = network.generator(torch.zeros(1, 3, SMALL, SMALL))[0].log()
+    built_in = network.generator(torch.zeros(1, 3, SMALL, SMALL), torch.zeros(1)).weights[0].log()
     first.weight = nn.Parameter(first.weight[:, FEATURES:].clone())
     bank.broad[-1] = -bank.priors[-1, :, ::16, ::16, ::16]  # the inversion becomes one more free table
     matrices = [value for value in head.parameters() if value.ndim == 2]

@@ -41,7 +41,7 @@ def make_training_set(
         others = torch.from_numpy(rng.uniform(-0.1, 1.1, (_CHUNK, 3, _ANY_COLOURS))).float().clamp(0, 1)
         colours.append(torch.cat([own, others], 2))
         views = F.interpolate(views, SMALL)
-        probe(views)
+        probe(views, torch.zeros(_CHUNK))
         wanted.append(model.apply(colours[-1], views).clamp(0, 1))
     return TrainingSet(torch.cat(quantiles), torch.cat(colours), torch.cat(wanted))
 

@@ -47,7 +47,10 @@ class Reference:
     """Holds only small pictures, so its photo may be closed. Threads may share it."""
 
     def __init__(self, development: Development, edit: Edit) -> None:
-        edit, as_shot = _without_effects(edit), _picture(development, NEUTRAL, SMALL_EDGE)
+        edit, as_shot = (
+            development.resolve(_without_effects(edit)),
+            _picture(development, NEUTRAL, SMALL_EDGE),
+        )
         self._landmarks = Landmarks(as_shot)
         self._picture = _picture(development, replace(edit, **_UNCROPPED))
         self._brightness = brightness_of(_picture(development, edit))

@@ -43,15 +43,17 @@ class Corrector:
 
     def __call__(self, small: Tensor, needs: Needs) -> Tensor:
         maps, cast = self._path(small, needs.darkness.detach())
-        pivot, unbalanced = pivot_of(small), balance_table(torch.ones(3, device=small.device), 1.0, 1.0)
+        pivot, unbalanced = pivot_of(small), balance_table(small.new_ones(3).unbind(), 1.0, 1.0)
         tables = _NO_TABLES._replace(pivot=[pivot], cast=cast, balance=unbalanced)
 
         def lit(shift: Tensor, maps: Maps, **changes: Any) -> Tensor:
             """The velocity's mean is 1, so `shift` is the mean shift."""
             moved = tables._replace(travel=(shift.relu(), shift.clamp_max(0)), **changes)
             moved = moved._replace(cast=cast * (shift > 0))
-            colour, _ = light(TORCH, _VARIANT._replace(toned=bool(maps.tones)), moved, maps, small.split(1, 1))
-            return torch.cat(list(colour), 1)
+            colour, _ = light(
+                TORCH, _VARIANT._replace(toned=bool(maps.tones)), moved, maps, small.split(1, 1)
+            )
+            return torch.cat(colour, 1)
 
         with torch.no_grad():
             shift, wanted = 1.4 * needs.brightness, brightness_of(small) + needs.brightness
@@ -59,7 +61,9 @@ class Corrector:
                 shift = (shift + 1.5 * (wanted - brightness_of(lit(shift, maps)))).clamp(-2, 5)
             around = surroundings(small, lit(shift, maps), pivot, False)
         shift = shift + 1.5 * (needs.brightness - needs.brightness.detach())
-        settings = {name: getattr(needs, name) for name in ("warmth", "tint", "shadows", "highlights", "dehaze")}
+        settings = {
+            name: getattr(needs, name) for name in ("warmth", "tint", "shadows", "highlights", "dehaze")
+        }
         tones = stretched(in_order(local_light(around, settings, False), False), SMALL, SMALL).split(1, 1)
         balance = balance_table([gain ** (1 / 2.2) for gain in white_balance(settings)], 1.0, 1.0)
         return correct_colours(lit(shift, maps._replace(tones=tones), balance=balance), settings)

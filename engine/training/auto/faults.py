@@ -75,7 +75,13 @@ def unevenly_lit(pictures: Tensor, dice: Dice) -> Tensor:
 
 
 def spoilt(pictures: Tensor, dice: Dice) -> Tensor:
-    for fault, odds in ((hazy, 0.2), (backlit, 0.1), (unevenly_lit, 0.04), (miscoloured, 0.38), (misexposed, 0.55)):
+    for fault, odds in (
+        (hazy, 0.2),
+        (backlit, 0.1),
+        (unevenly_lit, 0.04),
+        (miscoloured, 0.38),
+        (misexposed, 0.55),
+    ):
         pictures = torch.where(dice.chance(odds), fault(pictures, dice), pictures)
     return pictures
 
@@ -84,7 +90,9 @@ def with_lamp(pictures: Tensor, dice: Dice) -> Tensor:
     """Not a fault: a small light in the frame, which says nothing of how the rest is exposed."""
     away = torch.hypot(dice.across - dice.between(0, 1), dice.down - dice.between(0, 0.8))
     lamp = smoothstep(away / dice.between(0.008, 0.055), 1.0, dice.between(0.2, 0.9))
-    return lerp(pictures, exposed(torch.ones_like(pictures), cast_of(dice.between(0, 0.9), 0 * away)), lamp)
+    return lerp(
+        pictures, exposed(torch.ones_like(pictures), cast_of(dice.between(0, 0.9), dice.normal(0.05))), lamp
+    )
 
 
 def at_sunset(pictures: Tensor, dice: Dice) -> Tensor:

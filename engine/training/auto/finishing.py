@@ -33,13 +33,17 @@ def _backlight(small: Tensor) -> Tensor:
     light = brightest(small)
     shade = smoothstep(light, 0.4, 0.2) * smoothstep(light, 0.005, 0.03)
     share = (shade * central).mean((2, 3), keepdim=True) / central.mean()
-    return smoothstep(share, 0.08, 0.5) * smoothstep(_quantile(light[..., : SMALL * 2 // 3, :], 0.8), 0.42, 0.7)
+    return smoothstep(share, 0.08, 0.5) * smoothstep(
+        _quantile(light[..., : SMALL * 2 // 3, :], 0.8), 0.42, 0.7
+    )
 
 
 def finished(small: Tensor) -> Tensor:
     small = _levelled(small)
     pivot, light, colour = pivot_of(small), brightest(small), small.unbind(1)
-    fields = local_light(surroundings(small, small, pivot, False), {"shadows": 0.04 + 0.8 * _backlight(small)}, False)
+    fields = local_light(
+        surroundings(small, small, pivot, False), {"shadows": 0.04 + 0.8 * _backlight(small)}, False
+    )
     maps = stretched(in_order(fields, False), SMALL, SMALL).split(1, 1)
     shift = dot(tone_shares(TORCH, light, pivot, False), maps)
     shift = shift + 0.35 * (_MIDDLE / (luma(small).mean((2, 3), keepdim=True) + 0.02)).log().clamp(0, 0.6)

@@ -68,5 +68,7 @@ class FlowLutTask:
         picture = looked_up = apply_changes(grid, changes)
         if self._has_flow:
             guide = guide_for(to_grid(as_shot), pivot_of(as_shot))
-            picture = bend(TORCH, picture, fit_broadly(network.flow(grid, picture, steering)[-1], guide).at(guide))
+            picture = bend(
+                TORCH, picture, fit_broadly(network.flow(grid, picture, steering)[-1], guide).at(guide)
+            )
         return changes, looked_up, picture

@@ -50,7 +50,9 @@ class MeterTask:
         if not recipe.start:
             take_pretrained(self.network.backbone)
         weights = self.network.state_dict()
-        weights["tones.0.weight"][:, -FILE_FACT_COUNT:] = weights["head.3.weight"][:] = weights["head.3.bias"][:] = 0
+        weights["tones.0.weight"][:, -FILE_FACT_COUNT:] = weights["head.3.weight"][:] = weights[
+            "head.3.bias"
+        ][:] = 0
         self._shots, self._correct = ShotMaker(recipe, device), Corrector(device)
         self._batch = recipe.batch or 12
 
@@ -58,8 +60,12 @@ class MeterTask:
         views, target = self._shots.draw(rng, self._batch)
         small, free = stretched(views, SMALL, SMALL), read(self.network, views)
         # A need that is past its end is still told which way to go.
-        needs = Needs(*(raw + (held - raw).detach() for raw, held in zip(free, free.limited(), strict=True)))
-        past = sum((raw - held.detach()).square().mean() for raw, held in zip(free, needs, strict=True))
+        limited = free.limited()
+        limited = limited._replace(dehaze=limited.dehaze.clamp_min(0.02))  # at 0 it has no slope
+        needs = Needs(*(raw + (held - raw).detach() for raw, held in zip(free, limited, strict=True)))
+        past = sum(
+            (raw - held.detach()).square().mean() for raw, held in zip(free, free.limited(), strict=True)
+        )
         darkness = smoothstep(brightness_of(target).repeat(2, 1, 1, 1) - brightness_of(small), *_BADLY_DARK)
         darkness_error = (free.darkness - torch.where(darkness > 0, darkness, -0.05)).abs().mean()
         sliders = torch.cat(needs[3:], 1).abs().sum(1).mean()

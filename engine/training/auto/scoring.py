@@ -52,7 +52,10 @@ def validate(edit: Callable[[Tensor], Tensor], shots: ShotMaker) -> dict[str, fl
         figures["finished moves"] = colour_error(good, plain(photos)).mean().item()
         spoilt = {
             **{f"{stops:+} stops": exposed(photos, stops * one) for stops in (-1.5, -0.85, 0.8)},
-            **{name: exposed(photos, cast_of(way * one, 0 * one)) for name, way in (("warm", 0.6), ("cool", -0.6))},
+            **{
+                name: exposed(photos, cast_of(way * one, 0 * one))
+                for name, way in (("warm", 0.6), ("cool", -0.6))
+            },
             "haze": veiled(photos, 0.15 * one, 0.8),
         }
         for name, views in spoilt.items():

@@ -1,4 +1,4 @@
-"""Batches to learn the automatic edit from: two shots of each scene, and the picture that both should give."""
+"""Batches for the automatic edit: two shots of each scene, and the picture that both should give."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -55,7 +55,9 @@ def _curves_between(source: np.ndarray, result: np.ndarray) -> np.ndarray:
     before, after = (np.quantile(as_float(p).reshape(-1, 3), shares, axis=0).T for p in (source, result))
     for x, y in zip(before, after, strict=True):
         end = min(y[-1] + (1 - x[-1]) * (y[-1] + 0.01) / (x[-1] + 0.01), 1)
-        curves.append(np.interp(np.linspace(0, 1, _KNOTS), [-1e-3, *x, 1.001], [max(y[0] - x[0], 0), *y, end]))
+        curves.append(
+            np.interp(np.linspace(0, 1, _KNOTS), [-1e-3, *x, 1.001], [max(y[0] - x[0], 0), *y, end])
+        )
     return np.stack(curves, dtype=np.float32)
 
 
@@ -78,12 +80,18 @@ class ShotMaker:
             "bracket": [[row for scene in folder for row in self._frames(scene)] for folder in scenes],
             "mood": self._hold_each(load_photos(recipe, SIDE, recipe.moods).training),
             "subject": [
-                [self._hold(*pair) for pair in folder] for folder in load_pairs(recipe, SIDE, recipe.masks).training
+                [self._hold(*pair) for pair in folder]
+                for folder in load_pairs(recipe, SIDE, recipe.masks).training
             ],
         }
         good = self._hold_each(photos.training) + [[row[1:] for row in folder] for folder in rows["retouch"]]
         good = [[row for folder in good for row in folder], *good] if good else []
-        rows |= {"photo": good, "lamp": good, "borrowed": good * bool(retouches), "water": good * recipe.water}
+        rows |= {
+            "photo": good,
+            "lamp": good,
+            "borrowed": good * bool(retouches),
+            "water": good * recipe.water,
+        }
         rows["sunset"] = rows["bracket"]
         self._rows = {kind: [folder for folder in folders if folder] for kind, folders in rows.items()}
         shares = SHARES if recipe.photos else PAIRS_ONLY_SHARES
@@ -99,14 +107,16 @@ class ShotMaker:
         self.pairs_aside = [on_device(side) for side in zip(*pairs.aside, strict=True)]
 
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Tensor, Tensor]:
-        """Views (2 count, 3, VIEW, VIEW), of which the halves show the same scenes, and their small targets."""
+        """Views (2 count, 3, VIEW, VIEW), whose halves show the same scenes, and their small targets."""
         odds = np.array([*self._shares.values()])
         counts = zip(self._shares, rng.multinomial(count, odds / odds.sum()), strict=True)
         made = {kind: self._make(kind, self._framed(kind, many, rng), rng) for kind, many in counts if many}
         first, second, target = (torch.cat(part) for part in zip(*made.values(), strict=True))
         target = stretched(target, SMALL, SMALL).clamp(0, 1)
         # A retoucher's work and a mood are kept as they are.
-        unfinished = [kind in ("photo", "lamp", "subject", "bracket", "dark") for kind in made for _ in made[kind][0]]
+        unfinished = [
+            kind in ("photo", "lamp", "subject", "bracket", "dark") for kind in made for _ in made[kind][0]
+        ]
         target = torch.where(target.new_tensor(unfinished).view(-1, 1, 1, 1) > 0, finished(target), target)
         views = torch.cat([first, second])
         return (255 * views + Dice(views, rng).normal(0.3, 3, VIEW)).round().clamp(0, 255) / 255, target
@@ -140,8 +150,10 @@ class ShotMaker:
             case "water":
                 return Shots(faults.under_water(one, dice), faults.under_water(one, dice), one)
         one = faults.at_sunset(last, dice) if kind == "sunset" else one
-        one = faults.exposed(one, dice.between(-1.3, 0) + faults.cast_of(dice.normal(0.35), dice.normal(0.08)), 0.8)
-        return Shots(one, faults.jittered(one, dice), faults.exposed(one, dice.between(0.35, 0.35), 0.8))
+        one = faults.exposed(
+            one, dice.between(-1.3, 0) + faults.cast_of(dice.normal(0.35), dice.normal(0.08)), 0.8
+        )
+        return Shots(one, faults.jittered(one, dice), faults.exposed(one, one.new_tensor(0.35), 0.8))
 
     def _framed(self, kind: str, count: int, rng: np.random.Generator) -> Sequence[Tensor]:
         """Each picture of the rows that are drawn, in the same random framing."""
@@ -152,7 +164,9 @@ class ShotMaker:
         windows = np.concatenate([sides[..., None] * np.eye(2), centres[..., None]], 2)
         pictures = self._pictures[torch.from_numpy(rows.ravel())] / 255
         windows = np.tile(windows, (len(rows), 1, 1))
-        places = F.affine_grid(pictures.new_tensor(windows), [len(pictures), 3, VIEW, VIEW], align_corners=False)
+        places = F.affine_grid(
+            pictures.new_tensor(windows), [len(pictures), 3, VIEW, VIEW], align_corners=False
+        )
         return F.grid_sample(pictures, places, padding_mode="border", align_corners=False).chunk(len(rows))
 
     def _hold(self, *pictures: np.ndarray) -> list[int]:
