@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.core.arrays import Array, namespace, to_device
+from engine.core.arrays import Array, namespace, on_host, to_device
 from engine.models.small_copies import brightest, luma, to_grid
 
 VIEW = 128  # the side of the picture that it sees
@@ -14,7 +14,7 @@ STATISTIC_COUNT = 5 * len(_SHARES) + 2 + FILE_FACT_COUNT
 def _ordered(planes: Array) -> Array:
     """(B, C, H, W) to (B, C, H·W)."""
     values = planes.reshape(*planes.shape[:2], -1)
-    return np.sort(values) if namespace(values) is np else values.sort().values
+    return to_device(planes, np.sort(on_host(values)))  # numpy's sort is many times faster than torch's
 
 
 def statistics_of(small: Array, file_facts: Array) -> Array:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from engine.adjust.manual import correct_colours, local_light, white_balance
-from engine.core.arrays import stretched
+from engine.core.arrays import pooled, stretched
 from engine.core.guided import fit_broadly
 from engine.library.weights import shipped_path
 from engine.models.illumflow.crfi import CRFI
@@ -41,14 +41,16 @@ class Corrector:
         self._tdn = load_weights(TDN(), shipped_path("tdn")).to(device)
         self._crfi = load_weights(CRFI(), shipped_path("crfi")).to(device)
 
-    def __call__(self, small: Tensor, needs: Needs) -> Tensor:
-        maps, cast = self._path(small, needs.darkness.detach())
+    def __call__(self, small: Tensor, needs: Needs, side: int) -> Tensor:
+        """The result has this side, which is SMALL or GRID."""
+        maps, cast = self._path(small, needs.darkness.detach(), side)
+        small = pooled(small, SMALL // side)
         pivot, unbalanced = pivot_of(small), balance_table(small.new_ones(3).unbind(), 1.0, 1.0)
         tables = _NO_TABLES._replace(pivot=[pivot], cast=cast, balance=unbalanced)
 
         def lit(shift: Tensor, maps: Maps, **changes: Any) -> Tensor:
             """The velocity's mean is 1, so `shift` is the mean shift."""
-            moved = tables._replace(travel=(shift.relu(), shift.clamp_max(0)), **changes)
+            moved = tables._replace(travel=(shift.relu(), shift - shift.relu()), **changes)
             moved = moved._replace(cast=cast * (shift > 0))
             colour, _ = light(
                 TORCH, _VARIANT._replace(toned=bool(maps.tones)), moved, maps, small.split(1, 1)
@@ -64,12 +66,12 @@ class Corrector:
         settings = {
             name: getattr(needs, name) for name in ("warmth", "tint", "shadows", "highlights", "dehaze")
         }
-        tones = stretched(in_order(local_light(around, settings, False), False), SMALL, SMALL).split(1, 1)
+        tones = stretched(in_order(local_light(around, settings, False), False), side, side).split(1, 1)
         balance = balance_table([gain ** (1 / 2.2) for gain in white_balance(settings)], 1.0, 1.0)
         return correct_colours(lit(shift, maps._replace(tones=tones), balance=balance), settings)
 
     @torch.no_grad()
-    def _path(self, small: Tensor, darkness: Tensor) -> tuple[Maps, Tensor]:
+    def _path(self, small: Tensor, darkness: Tensor, side: int) -> tuple[Maps, Tensor]:
         """As `LightPath` has it, but for the length of a unit of t, which the meter need not know."""
         grid = to_grid(small)
         illumination, guide = self._tdn(grid), guide_for(grid, pivot_of(small))
@@ -79,7 +81,7 @@ class Corrector:
         extra = (_FIRST_UNIT - mean).relu()
         even = velocity.slope / (mean + extra), (velocity.offset + extra) / (mean + extra)
         level, speed = (
-            Line(*(stretched(part, SMALL, SMALL) for part in fit))
+            Line(*(stretched(part, side, side) for part in fit))
             for fit in (illumination_fit(illumination, grid), even)
         )
         cast = self._crfi.cast(condition).T[..., None, None, None] * underexposure(darkness)

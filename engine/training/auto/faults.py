@@ -1,5 +1,6 @@
 """What goes wrong with photos, done to a batch of good ones: (B, 3, H, W), sRGB-encoded."""
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -74,7 +75,7 @@ def unevenly_lit(pictures: Tensor, dice: Dice) -> Tensor:
     return exposed(pictures, -dice.between(1, 4) * away, 0.5)
 
 
-def spoilt(pictures: Tensor, dice: Dice) -> Tensor:
+def spoilt(pictures: Tensor, rng: np.random.Generator) -> Tensor:
     for fault, odds in (
         (hazy, 0.2),
         (backlit, 0.1),
@@ -82,7 +83,8 @@ def spoilt(pictures: Tensor, dice: Dice) -> Tensor:
         (miscoloured, 0.38),
         (misexposed, 0.55),
     ):
-        pictures = torch.where(dice.chance(odds), fault(pictures, dice), pictures)
+        if len(chosen := pictures[is_chosen := Dice(pictures, rng).chance(odds).flatten()]):
+            pictures = pictures.index_put((is_chosen,), fault(chosen, Dice(chosen, rng)))
     return pictures
 
 

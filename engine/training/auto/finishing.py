@@ -17,7 +17,7 @@ _MIDDLE = 0.46  # a dimmer picture is taken part of the way here
 
 
 def _quantile(planes: Tensor, share: float) -> Tensor:
-    return planes.flatten(1).quantile(share, 1).view(-1, 1, 1, 1)
+    return planes[..., ::2, ::2].flatten(1).quantile(share, 1).view(-1, 1, 1, 1)
 
 
 def _levelled(small: Tensor) -> Tensor:

@@ -62,7 +62,7 @@ class FlowLutTask:
         """The tables, and the grid after them and after the flow."""
         with torch.no_grad():
             as_shot, needs = stretched(views, SMALL, SMALL), read(self._meter, views).limited()
-            small = self._correct(as_shot, needs).clamp(0, 1)
+            small = self._correct(as_shot, needs, SMALL).clamp(0, 1)
         weights, steering = network.generator(small, needs.darkness.flatten())
         changes, grid = network.bank.blend(weights, TABLE_SIZE), to_grid(small)
         picture = looked_up = apply_changes(grid, changes)

@@ -10,7 +10,7 @@ from engine.models.meter.backbone import ScaledConv
 from engine.models.meter.network import Meter
 from engine.models.meter.reading import Needs, brightness_of
 from engine.models.meter.statistics import FILE_FACT_COUNT
-from engine.models.small_copies import SMALL, to_grid
+from engine.models.small_copies import GRID, SMALL, to_grid
 from engine.training.auto.correcting import Corrector, read
 from engine.training.auto.scoring import shot_error, validate
 from engine.training.auto.shots import ShotMaker
@@ -18,6 +18,8 @@ from engine.training.recipe import Recipe, TrainingError
 
 PRETRAINED = "mobilenetv3_large_100.ra_in1k"
 _BADLY_DARK = (0.55, 1.5)  # of missing brightness: from under two stops to five
+_FIXED_LAYERS = 8  # edges and textures need no teaching, and take most of the time
+_EARLY_CAST_COST = 600
 _SLIDER_COST = 0.15  # in ΔE, so that of two ways to one picture it takes the plainer
 
 
@@ -43,12 +45,16 @@ def take_pretrained(backbone: nn.Module) -> None:
 
 
 class MeterTask:
-    learning_rate, weight_decay = 4e-4, 0.05
+    learning_rate, weight_decay = 6e-4, 0.05
 
     def __init__(self, recipe: Recipe, device: torch.device) -> None:
         self.network = Meter()
         if not recipe.start:
             take_pretrained(self.network.backbone)
+        self.network.backbone[:_FIXED_LAYERS].requires_grad_(False)
+        for layer in self.network.backbone.modules():
+            if isinstance(layer, nn.Conv2d) and layer.groups > 1:  # whose gradients are very slow on a CPU
+                layer.requires_grad_(False)
         weights = self.network.state_dict()
         weights["tones.0.weight"][:, -FILE_FACT_COUNT:] = weights["head.3.weight"][:] = weights[
             "head.3.bias"
@@ -69,11 +75,14 @@ class MeterTask:
         darkness = smoothstep(brightness_of(target).repeat(2, 1, 1, 1) - brightness_of(small), *_BADLY_DARK)
         darkness_error = (free.darkness - torch.where(darkness > 0, darkness, -0.05)).abs().mean()
         sliders = torch.cat(needs[3:], 1).abs().sum(1).mean()
-        error = shot_error(to_grid(self._correct(small, needs)), to_grid(target))
+        results, target = self._correct(small, needs, GRID), to_grid(target)
+        # Until it can tell a cast from a colour, the best answer is none, and the error has no slope.
+        ratios = ((results.mean((2, 3)) + 0.02) / (target.mean((2, 3)).repeat(2, 1) + 0.02)).clamp_min(0.1).log()
+        error = shot_error(results, target) + _EARLY_CAST_COST * (1 - progress) ** 3 * ratios.var(1).mean()
         return (error + 20 * past + 5 * darkness_error + _SLIDER_COST * sliders) / 10
 
     def validate(self, network: Meter) -> dict[str, float]:
         def edit(views: Tensor) -> Tensor:
-            return to_grid(self._correct(stretched(views, SMALL, SMALL), read(network, views).limited()))
+            return self._correct(stretched(views, SMALL, SMALL), read(network, views).limited(), GRID)
 
         return validate(edit, self._shots)

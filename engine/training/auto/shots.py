@@ -119,14 +119,14 @@ class ShotMaker:
         ]
         target = torch.where(target.new_tensor(unfinished).view(-1, 1, 1, 1) > 0, finished(target), target)
         views = torch.cat([first, second])
-        return (255 * views + Dice(views, rng).normal(0.3, 3, VIEW)).round().clamp(0, 255) / 255, target
+        return (255 * views + Dice(views, rng).normal(0.3, 1, VIEW)).round().clamp(0, 255) / 255, target
 
     def _make(self, kind: str, pictures: Sequence[Tensor], rng: np.random.Generator) -> Shots:
         one, last, dice = pictures[0], pictures[-1], Dice(pictures[0], rng)
         match kind:
             case "photo":
                 one = faults.saturated(one, 1.0 * dice.chance(0.97))
-                return Shots(one, faults.spoilt(one, dice), one)
+                return Shots(one, faults.spoilt(one, rng), one)
             case "lamp":
                 dim = faults.exposed(one, dice.between(-6, -1), dice.between(0, 0.6))
                 return Shots(dim, faults.with_lamp(dim, dice), one)
