@@ -17,6 +17,20 @@ from engine.training.losses import psnr
 _TO_XYZ = ((0.4339, 0.3762, 0.1899), (0.2126, 0.7152, 0.0722), (0.0177, 0.1095, 0.8728))  # over white's
 
 
+def _everywhere(photos: Tensor, value: float) -> Tensor:
+    return photos.new_full((1, 1, 1, 1), value)
+
+
+STANDARD_FAULTS: dict[str, Callable[[Tensor], Tensor]] = {
+    "-1.5 stops": lambda photos: exposed(photos, _everywhere(photos, -1.5)),
+    "-0.85 stops": lambda photos: exposed(photos, _everywhere(photos, -0.85)),
+    "+0.8 stops": lambda photos: exposed(photos, _everywhere(photos, 0.8)),
+    "warm": lambda photos: exposed(photos, cast_of(_everywhere(photos, 0.6), _everywhere(photos, 0))),
+    "cool": lambda photos: exposed(photos, cast_of(_everywhere(photos, -0.6), _everywhere(photos, 0))),
+    "haze": lambda photos: veiled(photos, _everywhere(photos, 0.15), 0.8),
+}
+
+
 def _lab(pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     light = decode_srgb(TORCH, torch.lerp(pictures.clamp(0, 1), pictures, 0.1)).unbind(1)
     shares = (row[0] * light[0] + row[1] * light[1] + row[2] * light[2] for row in _TO_XYZ)
@@ -48,17 +62,10 @@ def validate(edit: Callable[[Tensor], Tensor], shots: ShotMaker) -> dict[str, fl
     if shots.pairs_aside:
         figures["pairs PSNR"] = psnr(edit(shots.pairs_aside[0]), plain(shots.pairs_aside[1])).mean().item()
     if (photos := shots.photos_aside) is not None:
-        good, one = edit(photos), photos.new_ones(1, 1, 1, 1)
+        good = edit(photos)
         figures["finished moves"] = colour_error(good, plain(photos)).mean().item()
-        spoilt = {
-            **{f"{stops:+} stops": exposed(photos, stops * one) for stops in (-1.5, -0.85, 0.8)},
-            **{
-                name: exposed(photos, cast_of(way * one, 0 * one))
-                for name, way in (("warm", 0.6), ("cool", -0.6))
-            },
-            "haze": veiled(photos, 0.15 * one, 0.8),
-        }
-        for name, views in spoilt.items():
+        for name, fault in STANDARD_FAULTS.items():
+            views = fault(photos)
             left = colour_error(edit(views), good).mean() / colour_error(plain(views), plain(photos)).mean()
             figures[f"{name} removed"] = 1 - left.item()
     return figures

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -20,19 +19,14 @@ from engine.files.read import read_photo
 from engine.models.illumflow.stops import stops_between
 from engine.tools.learning.distance import ciede2000
 from engine.training.batches import as_float, stack
-from engine.training.contact_sheet import ROWS_PER_SHEET, make_row, save_sheet
+from engine.training.evaluation.contact_sheet import ROWS_PER_SHEET, make_row, save_sheet
+from engine.training.evaluation.table import Scored
 from engine.training.folders import pair_paths, photos_in, read_picture
 from engine.training.losses import Lpips, match_mean, psnr
 from engine.training.recipe import TrainingError
 
 LARGEST = 1024  # all but PSNR is scored on a copy no larger, since VGG on 24 MP would take tens of gigabytes
 _WINDOW = 11
-
-
-class Scored(NamedTuple):
-    path: Path
-    figures: dict[str, float]
-    failure: str = ""
 
 
 def pairs_in(folder: Path) -> list[tuple[Path, Path]]:

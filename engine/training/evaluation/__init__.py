@@ -1,0 +1,1 @@
+"""Scoring the pictures that export would make."""
