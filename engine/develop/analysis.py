@@ -8,6 +8,7 @@ from engine.adjust.edit import RANGES
 from engine.backends.device import Device
 from engine.core.arrays import on_host, pooled, stretched
 from engine.models.illumflow.path import LightPath
+from engine.models.looks import LOOKS
 from engine.models.meter.reading import METERED, Needs, Reading, brightness_of
 from engine.models.meter.statistics import VIEW, statistics_of
 from engine.models.sketch import Sketch
@@ -44,8 +45,10 @@ class Analysis:
 
     @cached_property
     def path(self) -> LightPath:
-        darkness = self.darkness
-        return self.device.run(lambda on: LightPath(self.sketch, on.models.light(self.version), darkness))
+        darkness, look = self.darkness, LOOKS[self.version]
+        return self.device.run(
+            lambda on: LightPath(self.sketch, on.models.light(self.version), darkness, look)
+        )
 
     @cached_property
     def surroundings(self) -> np.ndarray:

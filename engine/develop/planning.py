@@ -1,7 +1,7 @@
 """From an analysis and an edit to the tables that a render takes."""
 
 from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -74,9 +74,7 @@ class Planner:
     @cached_property
     def look(self) -> Look:
         """Decided on the meter's reading and then held. Decided at each setting, it would undo the sliders."""
-        analysis, sketch = self.analysis, self.analysis.sketch
-        settings = {name: getattr(analysis.reading, name) for name in METERED}
-        metered = Edit(amount=0.0, denoise=0.0, **settings)
+        analysis, sketch, metered = self.analysis, self.analysis.sketch, self._metered
         variant, tables, maps = self.plan(replace(metered, dehaze=0.0))
         maps = Maps.of(stretched(maps, SMALL, SMALL))
         lit = np.stack(light(NUMPY, variant, tables, maps, sketch.working.swapaxes(0, 1))[0], 1)
@@ -152,6 +150,12 @@ class Planner:
         maps = Maps(illumination, velocity, red, green, blue, () if tones is None else list(tones))
         return Plan(variant, Tables(*map(_flat, tables)), maps.stacked())
 
+    @cached_property
+    def _metered(self) -> Edit:
+        return Edit(
+            amount=0.0, denoise=0.0, **{name: getattr(self.analysis.reading, name) for name in METERED}
+        )
+
     def _corrected_table(self, corrections: tuple[tuple[str, float], ...], amount: float) -> np.ndarray:
         """The corrections treat each channel alike, so the look's table is only stretched along its axes."""
         steps = correct_colours(_IDENTITY[0, 0, :, 0], dict(corrections))
@@ -160,7 +164,7 @@ class Planner:
         return np.einsum("Bb,Gg,Rr,bgrc->BGRc", *[shares] * 3, table, optimize=True) if corrections else table
 
     def _travel(self, t: float, amount: float) -> tuple[float, float]:
-        """A look's contrast would stretch the units of t, so they are measured out again through it."""
+        """The look and the meter's dehaze would stretch the units of t, which are measured through them."""
         path = self.analysis.path
         if not amount or 0 <= t <= 1:
             return path.travel(t)
@@ -170,4 +174,7 @@ class Planner:
 
     @cached_property
     def _styled_shifts(self) -> np.ndarray:
-        return self.analysis.path.measure_out(partial(look_up, changes=self.look.changes))
+        settings = moved(self._metered)
+        return self.analysis.path.measure_out(
+            lambda lit: look_up(correct_colours(lit.clip(0, 1), settings), self.look.changes)
+        )

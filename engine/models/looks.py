@@ -10,6 +10,8 @@ class LookFiles(NamedTuple):
     networks: dict[str, str]
     styles: dict[str, str]
     unseen_noise: float  # of 255: weaker noise is left in a small photo
+    low_key_stops: float  # from t = 0 to 1, for a well-lit subject on black
+    last_shift: float  # the most from t = 1 to 2, where the small copy may have no shadows left to measure
 
 
 _LISTED = json.loads(WEIGHTS.with_name("looks.json").read_bytes())

@@ -53,6 +53,7 @@ def slider(developer, pixels):
         frames = [opened.render(Edit(t=t, amount=amount), size=size) for t in np.linspace(-2, 2, 17)]
         luma = np.float32(frames) @ np.float32([0.2126, 0.7152, 0.0722])
         figures[f"largest fall, amount {amount}"] = (np.maximum.accumulate(luma) - luma).max()
+        figures[f"mean level at t = 2, amount {amount}"] = luma[-1].mean()  # near 255, a unit may fall short
         for start, pair in enumerate(pairwise(frames[::4]), -2):
             figures[f"stops from {start}, amount {amount}"] = stops(*pair)
     return figures

@@ -8,12 +8,13 @@ import numpy as np
 from engine.core.arrays import Array, lerp, on_host
 from engine.core.colour import through_film
 from engine.core.film import FILM
-from engine.core.guided import LocalFit, fit_broadly
+from engine.core.guided import LocalFit, fit_broadly, smoothstep
 from engine.core.ops import NUMPY
 from engine.models.illumflow.cast import NO_CAST, mend, untinted
 from engine.models.illumflow.illumination import illumination_fit
 from engine.models.illumflow.light import LEAST_VELOCITY, relight
 from engine.models.illumflow.stops import stops_between
+from engine.models.looks import LookFiles
 from engine.models.network import Network
 from engine.models.sketch import Sketch
 from engine.models.small_copies import brightest, colourfulness, guide_for, pivot_of, to_grid
@@ -22,13 +23,21 @@ UNIT_STOPS = 1.5  # of each unit of t outside 0..1, and the least from 0 to 1
 NIGHT_STOPS = 2.75  # about the most from 0 to 1, for a photo that is meant to be dark
 NIGHT_SHIFT = 1.9  # as much for its black sky, which lies below the tones that stops are measured on
 UNIT_SHIFTS = (0.25, 1.3)  # what a unit may take: less would be dead, and more only fights the shoulder
-_LAST_SHIFT = 0.85  # by t = 2 the small copy may have no shadows left to measure, though the photo has
+_LAST_RAW_SHIFT = 0.85  # a RAW's shift meets no shoulder, and more would burn the picture out
+_MID_GREY = 0.46  # sRGB-encoded
 _KNOTS = (-2.0, -1.0, 0.0, 1.0, 2.0)
 
 
 def underexposure(darkness: Array) -> Array:
     """CRFI learnt on underexposed rooms. Left to it, a night sky turns green and its lights burn out."""
     return (4 * darkness).clip(0, 1)
+
+
+def _room_in(picture: np.ndarray) -> float:
+    """The stops that bring all that is not black to mid-grey, on average."""
+    tones = brightest(picture).clip(1e-4)
+    weights = smoothstep(tones, 1 / 255, 4 / 255) + 1e-6
+    return 2.2 * float(np.average(np.log2(_MID_GREY / tones), weights=weights))
 
 
 def _solve(
@@ -44,8 +53,8 @@ def _solve(
 class LightPath:
     """CRFI says where t = 1 lies. At its pace −1 would be black, so the other units are measured out."""
 
-    def __init__(self, sketch: Sketch, light: Network, darkness: float) -> None:
-        self._sketch = sketch
+    def __init__(self, sketch: Sketch, light: Network, darkness: float, look: LookFiles) -> None:
+        self._sketch, self._look = sketch, look
         illumination, way, cast = map(on_host, light(sketch.shown))
         underexposed = float(underexposure(np.float32(darkness)))
         cast = underexposed * lerp(untinted(cast), cast, colourfulness(sketch.shown))
@@ -98,7 +107,9 @@ class LightPath:
 
         normal = stops_between(shown, as_learnt(velocity))
         quickest = float(np.quantile(self._speed_of(velocity), 0.9))
-        if (excess := max(normal / NIGHT_STOPS, quickest / NIGHT_SHIFT)) > 1:
+        # Black around a well-lit subject passes for darkness. Lifted so far, it would leave t = 2 no room.
+        most = np.clip(_room_in(shown), self._look.low_key_stops, NIGHT_STOPS)
+        if (excess := max(normal / float(most), quickest / NIGHT_SHIFT)) > 1:
             share = lerp(1 / excess, 1, underexposed)
             velocity, normal = LocalFit(*(share * part for part in velocity)), share * normal
         if normal >= UNIT_STOPS and not scene_linear:
@@ -134,4 +145,5 @@ class LightPath:
         as_shot = np.zeros_like(self._speed)
         darker = unit(as_shot, -1)
         darkest = darker + unit(as_shot + darker, -1)
-        return np.array([darkest, darker, 0, 0, unit(self._speed, 1, _LAST_SHIFT)])
+        last = _LAST_RAW_SHIFT if self._sketch.scene_linear else self._look.last_shift
+        return np.array([darkest, darker, 0, 0, unit(self._speed, 1, last)])
