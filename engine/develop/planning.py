@@ -73,7 +73,7 @@ class Planner:
 
     @cached_property
     def look(self) -> Look:
-        """Decided on the meter's reading and then held. Decided at each setting, it would undo the sliders."""
+        """Decided on the meter's reading and then held. Decided anew, it would undo each slider."""
         analysis, sketch, metered = self.analysis, self.analysis.sketch, self._metered
         variant, tables, maps = self.plan(replace(metered, dehaze=0.0))
         maps = Maps.of(stretched(maps, SMALL, SMALL))

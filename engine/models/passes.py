@@ -33,7 +33,7 @@ class Blend(nn.Module):
         self.bank, self.generator = Bank(), Generator()
 
     def forward(self, small: Tensor, darkness: Tensor) -> tuple[Tensor, ...]:
-        """The tables' weights, the sum of their learnt parts (blue, green, red, 3), and the flow's steering."""
+        """The tables' weights, their learnt parts' sum (blue, green, red, 3), and the flow's steering."""
         weights, steering = self.generator(small, darkness)
         return weights[0], self.bank.learnt(weights)[0].permute(1, 2, 3, 0), steering
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import tifffile
 
-from engine.adjust.edit import NEUTRAL, Edit
+from engine.adjust.edit import NEUTRAL, Edit, Pin
 from engine.core.spaces import srgb_to_linear
 from engine.develop.developer import Developer
 from engine.files.read import read_photo
@@ -51,7 +51,8 @@ def edits(folder):
     colours = lattice(5).reshape(-1, 3) ** [0.7, 1.0, 1.4] * 0.9 + 0.05
     np.savetxt(cube := folder / "faded.cube", colours, "%.4f", header="LUT_3D_SIZE 5", comments="")
     graded = Edit(lut=open_lut(cube))
-    two_ways = ("t", "warmth", "tint", "highlights", "shadows", "contrast", "saturation", "perspective")
+    two_ways = ("t", "warmth", "tint", "highlights", "shadows", "dehaze", "lights", "darks")
+    two_ways += ("contrast", "saturation", "perspective")
     return {
         "auto": Edit(),
         "neutral": NEUTRAL,
@@ -70,8 +71,20 @@ def edits(folder):
     }
 
 
-def render_all(folder):
-    developer, named = Developer("cpu"), edits(folder)
+def as_released(named):
+    """The edits that 0.3.0 could make, as they are read today."""
+    migrated = {
+        name: replace(
+            edit, lights=edit.highlights or 0, darks=edit.shadows or 0, highlights=None, shadows=None
+        )
+        for name, edit in named.items()
+        if not (edit.dehaze or edit.lights or edit.darks)
+    }
+    return {name: replace(edit, pin=Pin(look=1)) for name, edit in migrated.items()}
+
+
+def render_all(folder, named):
+    developer = Developer("cpu")
     opened = {kind: developer.open(read_photo(path)) for kind, path in write_photos(folder).items()}
     return {
         f"{kind}, {name}": development.finish(edit, long_edge=LONG_EDGE)
@@ -82,4 +95,4 @@ def render_all(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        np.savez_compressed(STORED, **render_all(Path(scratch)))
+        np.savez_compressed(STORED, **render_all(Path(scratch), edits(Path(scratch))))

@@ -9,7 +9,7 @@ import pytest
 from engine.adjust.edit import Edit
 from engine.files.read import read_photo
 from engine.library.weights import shipped_path
-from engine.models.looks import LOOKS, LookFiles
+from engine.models.looks import LOOKS
 from tests.engine.pictures import darkened, noisy
 from tests.reference.pictures import landscape
 from tests.support.commands import run
@@ -21,16 +21,10 @@ from tests.support.shared import shared
 RELEASED = {1: "89a0b6d664c4b9e3"}
 
 
-def improve_weights(monkeypatch):
-    swapped = {"natural": "underwater", "underwater": "natural"}
-    monkeypatch.setitem(LOOKS, max(LOOKS) + 1, LookFiles(LOOKS[1].networks, swapped))
-
-
 def improve_auto(monkeypatch):
-    """Other weights, and other rules."""
-    improve_weights(monkeypatch)
-    monkeypatch.setattr("engine.develop.analysis.suggest_t", lambda _: -0.5)
-    monkeypatch.setattr("engine.develop.development.auto_strength", lambda *_: 0.1)
+    """Other weights, and another bound on noise."""
+    swapped = {"natural": "underwater-1", "underwater": "natural-1"}
+    monkeypatch.setitem(LOOKS, max(LOOKS) + 1, LOOKS[1]._replace(styles=swapped, unseen_noise=99))
 
 
 def exported(folder, name, *options):
@@ -40,7 +34,7 @@ def exported(folder, name, *options):
 
 @pytest.mark.parametrize("version", LOOKS)
 def test_a_looks_weights_never_change(version):
-    files = [name for part in LOOKS[version] for name in part.values()]
+    files = [*LOOKS[version].networks.values(), *LOOKS[version].styles.values()]
     digest = hashlib.sha256(b"".join(shipped_path(name).read_bytes() for name in files))
     assert digest.hexdigest()[:16] == RELEASED[version]
 
@@ -60,23 +54,12 @@ def test_an_edited_photo_keeps_its_picture_and_the_rest_get_the_new_auto(tmp_pat
     assert difference(updated["matched"], before["matched"]) > 3
 
 
-NO_SUGGESTION = pytest.mark.xfail(strict=True, reason="where t was set by hand, 0.3 kept no suggested t")
-
-
-@pytest.mark.parametrize("photo", ["frame", "dark", pytest.param("colour", marks=NO_SUGGESTION)])
+@pytest.mark.parametrize("photo", ["frame", "dark", "colour"])
 def test_the_releases_edits_keep_their_weights_and_what_auto_chose(tmp_path, monkeypatch, photo):
-    assert change_in(photo, improve_auto, tmp_path, monkeypatch) < 0.1
-
-
-def test_a_released_edit_whose_t_was_set_by_hand_keeps_its_weights(tmp_path, monkeypatch):
-    assert change_in("colour", improve_weights, tmp_path, monkeypatch) < 0.1
-
-
-def change_in(photo, improve, folder, monkeypatch):
-    monkeypatch.chdir(folder)
+    monkeypatch.chdir(tmp_path)
     Path("shoot").mkdir()
     for name in (f"{photo}.jpg", f"{photo}.jpg.flowlight"):
         shutil.copyfile(shared(f"released/0.3.0/photos/{name}"), f"shoot/{name}")
     before = exported("shoot", "before")[photo]
-    improve(monkeypatch)
-    return difference(exported("shoot", "after")[photo], before)
+    improve_auto(monkeypatch)
+    assert difference(exported("shoot", "after")[photo], before) == 0

@@ -2,7 +2,7 @@ import numpy as np
 
 from engine.adjust.edit import ADJUSTMENTS
 from engine.tools.learning.distance import delta_e
-from tests.reference.pictures import STORED, edits, render_all
+from tests.reference.pictures import STORED, as_released, edits, render_all
 
 ALIKE = 0.5  # mean CIEDE2000
 
@@ -12,10 +12,19 @@ def distance(first, second):
 
 
 def test_every_picture_is_as_stored(tmp_path):
-    rendered, stored = render_all(tmp_path), dict(np.load(STORED))
+    rendered, stored = render_all(tmp_path, edits(tmp_path)), dict(np.load(STORED))
     assert rendered.keys() == stored.keys()
     distances = {name: distance(picture, stored[name]) for name, picture in rendered.items()}
     assert {name: far for name, far in distances.items() if far > ALIKE} == {}
+
+
+def test_every_edit_of_the_release_keeps_its_picture(tmp_path):
+    rendered = render_all(tmp_path, as_released(edits(tmp_path)))
+    stored = dict(np.load(STORED.with_stem("pictures-0.3.0")))
+    assert rendered.keys() == stored.keys()
+    distances = {name: distance(picture, stored[name]) for name, picture in rendered.items()}
+    assert np.mean([*distances.values()]) < ALIKE
+    assert {name: far for name, far in distances.items() if far > 1.5} == {}
 
 
 def test_every_setting_that_changes_a_picture_has_one(tmp_path):

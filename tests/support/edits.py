@@ -24,7 +24,8 @@ def as_released(path, data_folder):
     """Leaves only what 0.3.0 wrote in the photo's sidecar, and returns that."""
     document = json.loads(sidecar_of(path).read_text())
     document["photo"] = {name: document["photo"][name] for name in ("fingerprint", "inode")}
-    del document["revision"], document["basis"]["look"]
+    del document["revision"]
+    document |= {"flowlight": 1, "basis": {}}
     sidecar_of(path).write_text(text := json.dumps(document))
     shutil.rmtree(data_folder, ignore_errors=True)
     return text

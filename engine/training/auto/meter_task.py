@@ -77,7 +77,9 @@ class MeterTask:
         sliders = torch.cat(needs[3:], 1).abs().sum(1).mean()
         results, target = self._correct(small, needs, GRID), to_grid(target)
         # Until it can tell a cast from a colour, the best answer is none, and the error has no slope.
-        ratios = ((results.mean((2, 3)) + 0.02) / (target.mean((2, 3)).repeat(2, 1) + 0.02)).clamp_min(0.1).log()
+        ratios = (
+            ((results.mean((2, 3)) + 0.02) / (target.mean((2, 3)).repeat(2, 1) + 0.02)).clamp_min(0.1).log()
+        )
         error = shot_error(results, target) + _EARLY_CAST_COST * (1 - progress) ** 3 * ratios.var(1).mean()
         return (error + 20 * past + 5 * darkness_error + _SLIDER_COST * sliders) / 10
 

@@ -28,10 +28,11 @@ def train(model, pairs, output, steps, *options):
     return main([*map(str, words), "--device", "cpu"])
 
 
-@pytest.mark.parametrize("model", ["flowlut", "tdn", "crfi", "crfr", "crfr-quick"])
+@pytest.mark.parametrize("model", ["meter", "flowlut", "tdn", "crfi", "crfr", "crfr-quick"])
 def test_every_network_trains_and_records_its_recipe(model, pairs, tmp_path, capsys):
     output = tmp_path / "out.safetensors"
-    assert train(model, pairs, output, 3, "--photos", pairs / "target", "--without", "lpips") == 0
+    start = ["--start", shipped_path("meter")] * (model == "meter")  # in place of a download
+    assert train(model, pairs, output, 3, "--photos", pairs / "target", "--without", "lpips", *start) == 0
     assert "validation" in capsys.readouterr().out
     assert all(np.isfinite(weight).all() for weight in load_file(output).values())
     recipe = safe_open(output, "np").metadata()["recipe"]

@@ -32,7 +32,7 @@ def test_the_picker_undoes_any_cast_that_the_sliders_can_make(warmth, tint):
 
 
 @quick
-@given(st.builds(Edit, highlights=slider, shadows=slider, contrast=slider, saturation=slider))
+@given(st.builds(Edit, lights=slider, darks=slider, contrast=slider, saturation=slider))
 def test_greys_stay_grey_and_in_order_between_black_and_white(edit):
     ramp = np.linspace(-0.25, 1.25, 301)[:, None].repeat(3, 1)
     adjusted = adjust_colours(ramp, edit)
@@ -41,7 +41,7 @@ def test_greys_stay_grey_and_in_order_between_black_and_white(edit):
     assert adjusted[[50, 250], 0].tolist() == pytest.approx([0, 1], abs=1e-6)
 
 
-@pytest.mark.parametrize(("name", "moved", "spared"), [("shadows", 0.2, 0.85), ("highlights", 0.8, 0.15)])
+@pytest.mark.parametrize(("name", "moved", "spared"), [("darks", 0.2, 0.85), ("lights", 0.8, 0.15)])
 def test_each_tone_slider_brightens_its_own_end(name, moved, spared):
     greys = np.array([[moved] * 3, [spared] * 3])
     change = (adjust_colours(greys, Edit(**{name: 1})) - greys)[:, 0]

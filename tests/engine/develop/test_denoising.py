@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from engine.adjust.edit import Edit
 from engine.core.photo import Photo
 from engine.develop import denoising
+from engine.models.looks import LOOKS
 from tests.engine.pictures import difference, noisy, portrait
 
 DENOISE_ONLY = Edit(t=0, amount=0)
@@ -43,7 +44,8 @@ def test_a_draft_does_not_wait_and_a_region_denoises_only_its_tiles(developer, m
 @settings(max_examples=100, derandomize=True, database=None)
 @given(level=st.floats(0, 0.2), gain=st.floats(0.1, 60), usual=st.floats(0.5, 60))
 def test_auto_strength_rises_with_gain_and_leaves_only_unseen_noise(level, gain, usual):
-    strength = denoising.auto_strength(level, gain, usual, 10**6)
-    assert denoising.auto_strength(level, gain, usual, 24 * 10**6) <= strength
-    assert 0 <= strength <= denoising.auto_strength(level, 2 * gain, usual, 10**6) <= 1
-    assert level * gain * (1 - strength) <= denoising.UNSEEN + 1e-9
+    for look, files in LOOKS.items():
+        strength = denoising.auto_strength(level, gain, usual, 10**6, look)
+        assert denoising.auto_strength(level, gain, usual, 24 * 10**6, look) <= strength
+        assert 0 <= strength <= denoising.auto_strength(level, 2 * gain, usual, 10**6, look) <= 1
+        assert level * gain * (1 - strength) <= files.unseen_noise / 255 + 1e-9

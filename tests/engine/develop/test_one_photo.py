@@ -60,7 +60,7 @@ def test_a_frame_is_as_many_stops_away_as_its_label(developer, kind, label, t):
 
 def test_a_bracket_starts_from_the_t_that_the_edit_pins(developer):
     opened = developer.open(PHOTOS["dark"])
-    assert opened.suggested_t > 0.5
+    assert opened.reading(Edit()).t > 0.5
     assert Bracket(opened, Edit(pin=Pin(1, t=0.25))).t_at(0) == 0.25
 
 

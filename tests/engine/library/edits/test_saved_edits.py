@@ -18,6 +18,7 @@ from engine.library.edits.photo_file import identify
 from engine.library.edits.record import Basis, Identity, Record, SavedEditError, encode_record, record_at
 from engine.library.edits.store import ConflictError, save_edit
 from engine.library.places import sidecar_of
+from engine.models.meter.reading import Reading
 from tests.support.edits import save, saved_edit
 from tests.support.shared import ROOT
 
@@ -54,17 +55,18 @@ def lock(folder, monkeypatch):
 
 def test_a_sidecar_from_the_first_release_still_opens(photo):
     shutil.copy(SAMPLE, sidecar_of(photo))
-    colour = {"warmth": 0.1, "tint": -0.2, "highlights": -0.3, "shadows": 0.4, "contrast": 0.15}
+    colour = {"warmth": 0.1, "tint": -0.2, "lights": -0.3, "darks": 0.4, "contrast": 0.15}
     shape = {"crop": (0.1, 0.2, 0.9, 0.8), "straighten": 1.5, "perspective": 0.25, "quarter_turns": 3}
     look = {"amount": 1.2, "denoise": 0.5, "style": "underwater", "saturation": -0.05}
     assert saved_edit(photo) == Edit(**look, **colour, **shape, rating=4)
-    assert record_at(SAMPLE).basis == Basis(weights="5d41402abc4b", look=1)  # its t was of other weights
+    assert record_at(SAMPLE).basis == Basis(style="underwater", look=1)  # its t was of other weights
 
 
 @settings(derandomize=True, deadline=None, max_examples=25)
 @given(st.builds(Edit, **{name: st.floats(*limits) for name, limits in RANGES.items()}))
 def test_every_edit_survives_the_disk(tmp_path_factory, edit):
-    record = Record(edit, Basis(0.5, None, "w"), datetime.now(UTC), Identity("00ff", "one", "ab", 7, 8, 6))
+    basis = Basis(Reading(0.5, shadows=0.25)._asdict(), "mine", 0.5, (0.5, 0.25), "w")
+    record = Record(edit, basis, datetime.now(UTC), Identity("00ff", "one", "ab", 7, 8, 6))
     (path := tmp_path_factory.getbasetemp() / "round.flowlight").write_bytes(encode_record(record))
     assert record_at(path) == record
 
@@ -198,7 +200,7 @@ def test_a_second_window_must_insist_to_replace_a_newer_edit(photo):
         (lambda text: text.replace('"rating": 4', '"rating": 4.0'), "damaged"),
         (lambda text: text.replace('"amount": 1.2', '"amount": true'), "damaged"),
         (lambda text: text.replace('"basis": {', '"basis": {"look": 99,'), "newer"),
-        (lambda text: json.dumps({"flowlight": 2}), "newer"),
+        (lambda text: json.dumps({"flowlight": 3}), "newer"),
         (lambda text: text.replace("warmth", "clarity"), "newer"),
     ],
 )

@@ -10,8 +10,7 @@ from engine.models.flowlut.bank import Bank, apply_changes
 from engine.models.flowlut.flow import Flow
 from engine.models.flowlut.look import look_up
 from engine.models.flowlut.priors import PRIORS
-from tests.engine.pictures import darkened, difference, portrait
-from tests.support.brackets import stops
+from tests.engine.pictures import difference, portrait
 
 
 def washed_out(pixels):
@@ -71,23 +70,3 @@ def test_the_inside_view_shows_eight_weights_and_four_steps(developer):
     assert list(inside.lut_weights) == list(PRIORS)
     assert sum(inside.lut_weights.values()) == pytest.approx(1)
     assert [step.shape for step in inside.flow_steps] == [inside.reflectance.shape] * 4
-
-
-def test_a_backlit_subject_is_lifted_and_its_sky_is_kept(developer):
-    scene = np.empty((300, 300, 3), np.uint8)
-    scene[:140] = np.linspace((150, 190, 240), (245, 248, 252), 140)[:, None]
-    scene[140:] = darkened(portrait(300, 160), 0.3)
-    result = developer.develop(Photo(scene), Edit())
-    assert 0.6 < stops(scene, result) < 1
-    assert difference(result[:140], scene[:140]).mean() < 8
-    # A halo would make the sky's last rows differ from those well above the subject.
-    change = (result.astype(int) - scene).mean((1, 2))
-    assert abs(change[130:140].mean() - change[100:110].mean()) < 3
-
-
-@settings(max_examples=6, deadline=None, derandomize=True, database=None)
-@given(gamma=st.floats(0.4, 3))
-def test_a_photo_that_reaches_white_moves_under_a_stop(developer, gamma):
-    pixels = (255 * (portrait() / 255) ** gamma).astype(np.uint8)
-    pixels[:10, :10] = 255
-    assert abs(stops(pixels, developer.develop(Photo(pixels), Edit(denoise=0)))) < 1
