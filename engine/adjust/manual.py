@@ -16,6 +16,7 @@ Settings = Mapping[str, Array]  # by name; one that is left out does nothing
 # Linear sRGB to Bradford's cone responses, scaled so that white is (1, 1, 1).
 _TO_CONES = np.array([[0.4490, 0.5219, 0.0291], [0.0535, 0.9239, 0.0226], [0.0196, 0.0805, 0.8999]])
 _FROM_CONES = np.linalg.inv(_TO_CONES).ravel().tolist()
+_RAW_SHARE = 0.5  # a RAW's shift has no shoulder to soften it, so this much looks the same
 _CONE_GAINS = {name: one.cone_gains for name, one in ADJUSTMENTS.items() if one.cone_gains}
 
 
@@ -50,8 +51,10 @@ def local_light(surroundings: Array, settings: Settings, scene_linear: bool) -> 
     """The shift for each tone and place."""
     fields = ((value, ADJUSTMENTS[name].light) for name, value in settings.items())
     maps = total(value * field(surroundings) for value, field in fields if field)
-    # Darkened white is only grey, unless the file holds what lay above it.
-    spared = (np.arange(TONE_COUNT)[:, None, None] == TONE_COUNT - 1) * (1 - WHITE_SHARE) * (not scene_linear)
+    if scene_linear:
+        return _RAW_SHARE * maps
+    # Darkened white is only grey, since the file holds nothing above it.
+    spared = (np.arange(TONE_COUNT)[:, None, None] == TONE_COUNT - 1) * (1 - WHITE_SHARE)
     return maps - maps.clip(max=0) * to_device(maps, spared)
 
 

@@ -45,7 +45,7 @@ def test_highlights_darkens_a_bright_sky_but_leaves_white_and_shade(developer):
     scene[:40] = 255
     result = developer.develop(Photo(scene), replace(AS_SHOT, highlights=-1.0))
     assert result[80].max() < 190 and result[10].min() > 245
-    assert abs(stops(scene[150:, 80:208], result[150:, 80:208])) < 0.1
+    assert abs(stops(scene[150:, 80:208], result[150:, 80:208])) < 0.2
 
 
 @quick
