@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from app.state.editing.balancer import Balancer
 from app.state.editing.cropper import Cropper
 from app.state.editing.editor import Editor
 from app.state.editing.learner import Learner
@@ -45,10 +46,11 @@ class Session:
         self.viewer = Viewer(workers, shoot, view, developments)
         self.measures = Measures(workers, shoot, view, developments)
         self.bracketer = Bracketer(workers, shoot, view, developments)
-        self.thumbnails = Thumbnails(workers, shoot, self.loader, developments)
+        self.thumbnails = Thumbnails(workers, shoot, self.loader, developments, self._is_at_work)
         self.editor = Editor(shoot, view)
         self.cropper = Cropper(shoot, view, self.editor, developments)
         self.picker = Picker(workers, shoot, view, self.editor, developments)
+        self.balancer = Balancer(shoot, self.editor, developments)
         self.saver = Saver(workers, shoot, self.loader)
         self.catalogue = Catalogue(workers, shoot, self.saver)
         self.watcher = Watcher(workers, shoot, view, self.catalogue, self.editor, self.preferences)
@@ -90,6 +92,9 @@ class Session:
             self.luts.add(path, self.editor.targets if len(luts) == 1 and not photos else [])
         if photos:
             self.catalogue.open(photos)
+
+    def _is_at_work(self) -> bool:
+        return any(task.running for task in self.tasks) or not (self.developments.idle and self.viewer.idle)
 
     def _forget_pictures(self, styles: set[str]) -> None:
         """Pictures are cached by their edit, which stays the same when its style gets other weights."""

@@ -32,7 +32,7 @@ class Adjustment:
     caption: str = ""  # if the label is too long to stand beside it
 
     # What it adds to the plan, away from its default. Those that steer a network are read by name.
-    cone_gains: tuple[float, float, float] | None = None  # to white balance: log gains, at a value of 1
+    cone_gains: tuple[float, float, float] | None = None  # to white balance: log gains, at a strength of 1
     light: Callable[[Array], Array] | None = None  # to the map of t, at 1: from the surroundings' brightness
     correction: Callable[[Array, Array], Array] | None = None  # to the table, before the look: on any values
     colours: Callable[[np.ndarray, float], np.ndarray] | None = None  # to the table: on sRGB, (..., 3)

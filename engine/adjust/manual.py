@@ -12,16 +12,30 @@ from engine.core.ops import dot, total
 from engine.render.tone_maps import TONE_COUNT, WHITE_SHARE
 
 Settings = Mapping[str, Array]  # by name; one that is left out does nothing
+Balance = tuple[float, float]  # the Warmth and Tint sliders
 
 # Linear sRGB to Bradford's cone responses, scaled so that white is (1, 1, 1).
 _TO_CONES = np.array([[0.4490, 0.5219, 0.0291], [0.0535, 0.9239, 0.0226], [0.0196, 0.0805, 0.8999]])
 _FROM_CONES = np.linalg.inv(_TO_CONES).ravel().tolist()
 _CONE_GAINS = {name: one.cone_gains for name, one in ADJUSTMENTS.items() if one.cone_gains}
+_EVEN_PART = 0.5  # of Warmth and Tint, within which the strength is the slider's value
+_GROWTH = 12.0  # beyond it, so that the ends reach the colours under water
+
+
+def strength_of(value: Array) -> Array:
+    """Of Warmth or Tint, in the even units that the meter and `white_balance` use."""
+    return value + _GROWTH * np.sign(value) * np.maximum(abs(value) - _EVEN_PART, 0) ** 2
+
+
+def slider_for(strength: Array) -> Array:
+    beyond = np.maximum(abs(strength) - _EVEN_PART, 0)
+    return strength - np.sign(strength) * (beyond - 2 * beyond / (1 + np.sqrt(1 + 4 * _GROWTH * beyond)))
 
 
 def moved(edit: Edit) -> Settings:
-    """The sliders that are away from zero."""
+    """The sliders that are away from zero, with warmth and tint as strengths."""
     sliders = {name: getattr(edit, name) for name, one in ADJUSTMENTS.items() if one.is_slider}
+    sliders |= {name: strength_of(sliders[name] or 0.0) for name in _CONE_GAINS}
     return {name: np.float32(value) for name, value in sliders.items() if value}
 
 
@@ -29,13 +43,36 @@ def white_balance(settings: Settings) -> list[Array]:
     """A gain for each channel of linear sRGB. Together they keep a grey's luminance."""
     if not (names := [name for name in _CONE_GAINS if name in settings]):
         return list(np.ones(3))
-    moves = [total(settings[name] * _CONE_GAINS[name][cone] for name in names) for cone in range(3)]
-    gains = transform(_FROM_CONES, [namespace(move).exp(move) for move in moves])
-    return [(gain / dot(gains, LUMINANCE.tolist())).clip(1e-3) for gain in gains]
+
+    def moves(strengths: Settings) -> list[Array]:
+        return [total(strengths[name] * _CONE_GAINS[name][cone] for name in names) for cone in range(3)]
+
+    # Past a strength of 1 the cones' gains would soon empty a channel, so the rest scales the channels.
+    exp = namespace(settings[names[0]]).exp
+    near = moves({name: settings[name].clip(-1, 1) for name in names})
+    far = transform(_FROM_CONES, [whole - part for whole, part in zip(moves(settings), near, strict=True)])
+    gains = transform(_FROM_CONES, [exp(move) for move in near])
+    gains = [gain * exp(move) for gain, move in zip(gains, far, strict=True)]
+    return [gain / dot(gains, LUMINANCE.tolist()) for gain in gains]
+
+
+def gains_at(warmth: Array, tint: Array) -> np.ndarray:
+    """(..., 3), for these values of the sliders."""
+    return np.stack(white_balance({"warmth": strength_of(warmth), "tint": strength_of(tint)}), -1)
+
+
+def balance_giving(gains: np.ndarray) -> Balance:
+    """The sliders whose gains are nearest to these in colour, by ever finer search."""
+    best, around = np.zeros(2), np.mgrid[-20:21, -20:21].reshape(2, -1)
+    for step in (0.05, 0.01, 0.001, 0.0001):
+        tried = (best[:, None] + step * around).clip(-1, 1)
+        best = tried[:, np.log(gains_at(*tried) / gains).var(1).argmin()]
+    warmth, tint = (best.round(4) + 0.0).tolist()
+    return warmth, tint
 
 
 def neutralising_balance(linear: np.ndarray) -> tuple[float, float]:
-    """The warmth and tint that make this linear sRGB colour grey. They may lie outside the sliders."""
+    """About the strengths of warmth and tint that make this linear sRGB colour grey."""
     cones = np.log(np.maximum(_TO_CONES @ linear, 1e-6))
     directions = np.stack([_CONE_GAINS["warmth"], _CONE_GAINS["tint"], np.ones(3)], 1)
     warmth, tint, _ = np.linalg.solve(directions, -cones)

@@ -4,10 +4,13 @@ Working colour has sRGB's primaries and is never clamped. It is sRGB-encoded, or
 root of the scene's light. Both mirror at zero, where wide-gamut colours lie.
 """
 
+import numpy as np
+
 from engine.core.ops import Colour, Ops, Value
 from engine.core.photo import FINE_POINTS
 
 FILM_REACH = 4.0  # the film table ends here: the square root of the brightest light
+SRGB_TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 
 
 def mirrored(ops: Ops, magnitude: Value, sign: Value) -> Value:

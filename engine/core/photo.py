@@ -17,6 +17,7 @@ class Encoding:
     matrix: np.ndarray  # (3, 3)
     scene_linear: bool = False  # RAW and HDR: light may exceed 1, and takes the film curve after t's gain
     clips_at: float | None = None  # the light at which a RAW's sensor clipped
+    to_illuminant: np.ndarray | None = None  # (3, 3) from how a RAW shows a grey to the colour of its light
 
     @cached_property
     def decoding(self) -> tuple[np.ndarray | None, np.ndarray]:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.adjust.edit import RANGES
+from engine.adjust.manual import slider_for
 from engine.backends.device import Device
 from engine.core.arrays import on_host, pooled, stretched
 from engine.models.illumflow.path import LightPath
@@ -32,7 +33,8 @@ class Analysis:
             return self._pinned
         needs, in_colour = self._needs, colourfulness(self.sketch.shown)
         t = needs.t + self._t_that_adds(needs.brightness)
-        needs = needs._replace(t=t, warmth=in_colour * needs.warmth, tint=in_colour * needs.tint)
+        warmth, tint = slider_for(in_colour * np.array([needs.warmth, needs.tint]))
+        needs = needs._replace(t=t, warmth=warmth, tint=tint)
         gains, offsets = self.device.run(lambda on: on.models.style(self.version, self.style).habit)
         values = np.array([getattr(needs, name) for name in METERED]) * (1 + gains) + offsets
         values = values.clip(*np.transpose([RANGES[name] for name in METERED]))

@@ -49,6 +49,15 @@ def read_photo(path: Path, *, lens_correction: bool = True) -> Photo:
         return open_photo(path).decode(lens_correction=lens_correction)
 
 
+def read_reduced(path: Path, long_edge: int) -> Photo:
+    """Its own pixels, and no fewer than `long_edge` across, where the format can save work by shrinking."""
+    with reading():
+        decoder = open_photo(path)
+        if isinstance(decoder, Raw):  # its draft would be the camera's JPEG
+            return decoder.decode(half_size=2 * long_edge <= max(decoder.size))
+        return decoder.draft(long_edge)
+
+
 def read_either_half(source: Source) -> Photo:
     return from_either_half(source, read_photo)[0]
 

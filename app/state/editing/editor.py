@@ -43,7 +43,7 @@ class Editor:
     def nudge_t(self, by: float) -> None:
         if not (entry := self._shoot.current):
             return
-        t = entry.suggested_t if entry.edit.t is None else entry.edit.t
+        t = entry.metered("t") if entry.edit.t is None else entry.edit.t
         if t is None or not entry.details:
             self._early_nudge += by
         else:
@@ -53,7 +53,7 @@ class Editor:
     def toggle_auto(self) -> None:
         if entry := self._shoot.current:
             self.adjust(
-                "Exposure", {"t": round(entry.suggested_t or 0.0, 2) if entry.edit.t is None else None}
+                "Exposure", {"t": round(entry.metered("t") or 0.0, 2) if entry.edit.t is None else None}
             )
 
     def rate(self, rating: int) -> None:

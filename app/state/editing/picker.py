@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from app.state.editing.editor import Editor
 from app.state.jobs.events import Event
 from app.state.jobs.workers import Job, Workers
@@ -17,14 +15,15 @@ from app.state.viewing.developments import Developments
 from app.state.viewing.view import View
 from app.state.viewing.viewport import Point
 from engine.adjust.edit import Edit
-from engine.adjust.manual import neutralising_balance
+from engine.adjust.manual import balance_giving, gains_at
 from engine.core.view import Size
 
 if TYPE_CHECKING:
     from engine.develop.development import Development
 
 SPOT = 16  # pixels across, at the scale on screen
-ROUNDS = 6
+ROUNDS = 10
+STEP = 1.4  # 2.2 would mend it in one round, were it not for the contrast that comes after
 
 
 class SpotError(Exception):
@@ -56,11 +55,11 @@ def balance_for(development: Development, edit: Edit, size: Size, share: Point) 
     width, height = min(SPOT, size[0]), min(SPOT, size[1])
     x = min(max(round(share[0] * size[0] - width / 2), 0), size[0] - width)
     y = min(max(round(share[1] * size[1] - height / 2), 0), size[1] - height)
-    balance = np.zeros(2)  # a strong balance fades out near white, so a bright spot would answer slowly
+    balance = 0.0, 0.0  # a strong balance fades out near white, so a bright spot would answer slowly
     for turn in range(ROUNDS):
-        trial = replace(edit, warmth=float(balance[0]), tint=float(balance[1]), saturation=0.0)
+        trial = replace(edit, warmth=balance[0], tint=balance[1], saturation=0.0)
         colour = development.render(trial, size=size, region=(x, y, width, height), draft=True).mean((0, 1))
         if not turn and (colour.max() < 8 or colour.min() > 250):
             raise SpotError("that spot is pure black or white; pick something grey")
-        balance = np.clip(balance + 0.7 * np.array(neutralising_balance((colour / 255) ** 2.2)), -1, 1)
-    return {"warmth": round(float(balance[0]), 2), "tint": round(float(balance[1]), 2)}
+        balance = balance_giving(gains_at(*balance) / colour.clip(colour.max() / 2) ** STEP)
+    return {"warmth": round(balance[0], 3), "tint": round(balance[1], 3)}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from app.state.jobs.wording import one_line
 from engine.adjust.edit import REJECTED, Edit, Lut
 from engine.library.edits.record import Basis
+from engine.models.meter.reading import Reading
 
 if TYPE_CHECKING:
     from engine.files.metadata.facts import Facts
@@ -42,7 +43,7 @@ class Entry:
     changes: Changes = field(default_factory=dict)
     edit: Edit = field(default_factory=Edit)
     basis: Basis = field(default_factory=Basis)
-    suggested_t: float | None = None
+    reading: Reading | None = None  # the meter's, once the photo has been analysed
     failure: str = ""  # why it cannot be shown
     drift: str = ""  # why it no longer looks as it did when it was saved
     missing_files: tuple[MissingFile, ...] = ()
@@ -93,6 +94,13 @@ class Entry:
     def edited(self) -> bool:
         return not self.edit.looks_like(self.unedited)
 
+    def metered(self, name: str) -> float | None:
+        """What the meter gives this slider, be it on auto or not."""
+        if not self.reading:
+            return None
+        value: float = getattr(self.reading, name)
+        return value if name == "t" else min(max(self.look.amount * value, -1), 1)
+
     def take_details(self, details: Details) -> None:
         self.details = details
         self.edit = replace(details.opening, **self.changes)
@@ -104,3 +112,5 @@ class Entry:
         self.changes = changes
         if self._whole_look != before:
             self.basis, self.drift = Basis.of(self.edit.pin), ""
+            if self.details and changes.keys() <= {"rating"}:  # all was undone
+                self.basis = self.details.basis

@@ -43,10 +43,13 @@ def checked_edit(entry: Entry) -> Edit:
     return entry.edit
 
 
-def read_pixels(source: Source, file: PhotoFile) -> Photo:
-    from engine.files.read import read_either_half
+def read_pixels(source: Source, file: PhotoFile, long_edge: int | None = None) -> Photo:
+    """With `long_edge`, it may be reduced to about that."""
+    from engine.files.read import from_either_half, read_either_half, read_reduced
 
     check_unchanged(source.path, file)
+    if long_edge:
+        return from_either_half(source, lambda path: read_reduced(path, long_edge))[0]
     return read_either_half(source)
 
 

@@ -89,7 +89,7 @@ class Shoot:
         """Photos without a time go last, and ties stay in the order of their names."""
         self.entries = sorted(self.entries, key=_capture_time)
         current = self.current
-        if current and not self._browsed and not current.changes and current.suggested_t is None:
+        if current and not self._browsed and not current.changes and not current.reading:
             self.current, self.selected = None, set()  # not yet seen, so the shoot can open at its start
         self._relist()
 

@@ -19,6 +19,7 @@ from app.state.viewing.view import Showing, View
 if TYPE_CHECKING:
     from engine.develop.developer import Developer
     from engine.develop.development import Development
+    from engine.models.meter.reading import Reading
 
 BUDGET = 1 << 30
 
@@ -90,8 +91,8 @@ class Developments:
     def _is_missing(self, entry: Entry) -> bool:
         return bool(entry.details) and not entry.failure and entry not in self.cache.held
 
-    def _keep(self, entry: Entry, result: tuple[Opened, float]) -> None:
-        opened, entry.suggested_t = result
+    def _keep(self, entry: Entry, result: tuple[Opened, Reading]) -> None:
+        opened, entry.reading = result
         self._tried.add(entry)
         if entry in self._shoot.rows:
             self.cache.held[entry] = opened
@@ -100,13 +101,13 @@ class Developments:
             self._shoot.touch([entry])
 
 
-def open_development(developer: Developer, entry: Entry) -> Development:
+def open_development(developer: Developer, entry: Entry, long_edge: int | None = None) -> Development:
     assert entry.details
-    return developer.open(reading.read_pixels(entry.source, entry.details.file))
+    return developer.open(reading.read_pixels(entry.source, entry.details.file, long_edge))
 
 
-def _develop(developer: Developer, entry: Entry, showing: Showing) -> tuple[Opened, float]:
+def _develop(developer: Developer, entry: Entry, showing: Showing) -> tuple[Opened, Reading]:
     development = open_development(developer, entry)
     request = request_for(development, shown_edit(entry, showing), showing)
     picture = render_picture(development, request, draft=True)
-    return Opened(development, picture), development.reading(entry.edit).t
+    return Opened(development, picture), development.reading(entry.look)

@@ -61,7 +61,7 @@ class Measures:
     def _take(self, entry: Entry, overview: Overview) -> None:
         if entry is self._shoot.current:
             self.overview, self._due = overview, time.monotonic() + LONGEST_WAIT
-        entry.suggested_t = overview.reading.t  # which moves when a pin is lifted
+        entry.reading = overview.reading  # which moves with the style, and when a pin is lifted
         self.measured.emit(entry, overview)
         self.changed.emit()
 

@@ -47,6 +47,10 @@ class Viewer:
         requests = self._requests().items()
         return bool(requests) and all(self._has(side, request, final=True) for side, request in requests)
 
+    @property
+    def idle(self) -> bool:
+        return self._drafts.idle and self._finals.idle
+
     def toggle_zoom(self, about: Point | None = None) -> None:
         viewport = self._view.now.viewport
         if frame := self.frame:

@@ -58,9 +58,6 @@ class ExposureControl(SettingControl):
         heading.addWidget(tool_button(auto))
         self.setLayout(column(heading, self.slider, spacing=0))
 
-    def text_for(self, value: float | None, automatic: float | None) -> str:
-        return super().text_for(automatic if value is None else value, automatic)
-
     def show_measures(self, suggested: float | None, stops: float | None) -> None:
         self.stops.setText("" if stops is None else f"{signed(stops, 1)} EV")
         if suggested != self.slider.suggested:

@@ -8,13 +8,15 @@ from app.state.jobs.events import on_any
 from app.state.jobs.wording import camera_settings, one_line
 from app.state.session import Session
 from app.window.actions import Actions
+from app.window.panel.balance import BalanceRow
 from app.window.panel.exposure import ExposureControl
 from app.window.panel.histogram import Histogram
 from app.window.panel.look_rows import LutChoice, StyleChoice
-from app.window.panel.setting import SettingRow, row_label
+from app.window.panel.setting import LABEL_WIDTH, SettingRow, row_label
 from app.window.widgets.controls import Choice, ElidedLabel, Label, action_button, plain_tip, tool_button
 from app.window.widgets.layouts import STRETCH, Item, column, holding, row
 from engine.adjust.edit import ADJUSTMENTS, RANGES, Edit
+from engine.models.meter.reading import METERED
 
 SECTION_TOOLS = {"Look": "", "Tone": "", "Colour": "picker", "Frame": "crop swap rotate_left rotate_right"}
 BUTTONS = {"copy_chosen": "Copy…", "paste": "Paste", "reset": "Reset"}
@@ -30,6 +32,7 @@ class Panel(QWidget):
         self.exposure = ExposureControl(session, actions["auto"])
         self.rows = {name: SettingRow(session, name) for name in RANGES if name != "t"}
         self.look, self.lut = StyleChoice(session), LutChoice(session)
+        self.balance = BalanceRow(session, self.rows["warmth"].slider)
         self.aspect = Choice("Aspect ratio", "The shape of the crop", (FREE, ORIGINAL, *ASPECTS))
         self.aspect.activated.connect(lambda: session.cropper.set_aspect(self.aspect.currentData()))
 
@@ -42,6 +45,7 @@ class Panel(QWidget):
         sections = [
             _section(
                 group,
+                self.balance if group == "Colour" else STRETCH,
                 [tool_button(actions[name]) for name in tools.split()],
                 *(
                     controls[name]
@@ -76,13 +80,15 @@ class Panel(QWidget):
 
     def _refresh(self) -> None:
         entry, overview = self._session.shoot.current, self._session.measures.overview
-        edit, suggested = (entry.edit, entry.suggested_t) if entry else (Edit(), None)
+        edit, suggested = (entry.edit, entry.metered("t")) if entry else (Edit(), None)
         self._controls.setEnabled(bool(entry and not entry.failure))
         self.exposure.show_edit(edit, suggested)
         self.exposure.show_measures(suggested, overview.stops if overview else None)
         for name, control in self.rows.items():
-            control.show_edit(edit, getattr(overview.resolved, name) if overview else None)
-        self.rows["lut_strength"].setEnabled(bool(edit.lut))
+            measured = getattr(overview.resolved, name) if overview else None
+            control.show_edit(edit, entry.metered(name) if entry and name in METERED else measured)
+        self.rows["lut_strength"].setVisible(bool(edit.lut))
+        self.balance.refresh()
         self.aspect.choose(self._session.cropper.aspect)
         self.histogram.show_counts(overview.histogram if overview else None)
         facts = entry.facts if entry else None
@@ -92,10 +98,10 @@ class Panel(QWidget):
         self.camera.setToolTip(plain_tip("\n".join(equipment)))
 
 
-def _section(title: str, tools: list[Item], *rows: Item) -> QLayout:
+def _section(title: str, beside: Item, tools: list[Item], *rows: Item) -> QLayout:
     heading = Label(title, "heading")
-    heading.setMinimumHeight(22)
-    return column(row(heading, STRETCH, *tools, spacing=2), *rows, spacing=0)
+    heading.setMinimumSize(LABEL_WIDTH + 6, 20)
+    return column(row(heading, beside, *tools, spacing=2), *rows, spacing=0)
 
 
 def _labelled(text: str, control: QWidget, *tools: QWidget) -> QLayout:

@@ -1,7 +1,7 @@
 """Ties a slider and its value to one field of the current photo's edit."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from app.state.jobs.wording import signed
 from app.state.session import Session
@@ -10,7 +10,7 @@ from app.window.widgets.layouts import row
 from app.window.widgets.slider import Slider, ValueField
 from engine.adjust.edit import ADJUSTMENTS, RANGES, Edit
 
-LABEL_WIDTH, VALUE_WIDTH = 76, 46
+LABEL_WIDTH, VALUE_WIDTH, MARK_SIDE = 84, 42, 16
 
 
 class SettingControl(QWidget):
@@ -25,6 +25,7 @@ class SettingControl(QWidget):
         self.value = described(ValueField(self.slider), f"{setting.label} value", "Click to type a value")
         self.slider.valueChanged.connect(lambda steps: self._set(steps / setting.steps, self.slider.gesture))
         self.slider.reset_asked.connect(self._reset)
+        self.slider.typing_asked.connect(self.value.setFocus)
         self.value.typed.connect(self._take_typed)
         # A drag, or a half-typed value, belongs to the photo on which it began.
         session.shoot.moved.connect(self.slider.let_go)
@@ -33,13 +34,11 @@ class SettingControl(QWidget):
 
     def show_edit(self, edit: Edit, automatic: float | None = None) -> None:
         setting = self._setting
-        value = getattr(edit, self._name)
-        self.slider.show_value(round((value if value is not None else automatic or 0) * setting.steps))
-        self.value.show_text(self.text_for(value, automatic))
+        value = automatic if getattr(edit, self._name) is None else getattr(edit, self._name)
+        self.slider.show_value(round((value or 0) * setting.steps))
+        self.value.show_text("" if value is None else self._text_for(value))
 
-    def text_for(self, value: float | None, automatic: float | None) -> str:
-        if value is None:
-            return "Auto"
+    def _text_for(self, value: float) -> str:
         setting = self._setting
         text = signed(value * setting.shown_as, setting.decimals) + setting.unit
         return text if RANGES[self._name][0] < 0 else text.lstrip("+")
@@ -69,7 +68,25 @@ class SettingRow(SettingControl):
         super().__init__(session, name)
         self.value.setFixedWidth(VALUE_WIDTH)
         caption = row_label(self._setting.caption or self._setting.label)
-        self.setLayout(row(caption, self.slider, self.value, spacing=2))
+        self.setLayout(line := row(caption, self.slider, self.value, spacing=2))
+        self.auto: QToolButton | None = None
+        if self._setting.has_auto:
+            tip = "Lit while auto sets it. Click to hold this value, or to give it back to auto."
+            self.auto = described(QToolButton(text="A", checkable=True), f"Auto {self._setting.label}", tip)
+            self.auto.setProperty("role", "auto")
+            self.auto.setFixedSize(MARK_SIDE, MARK_SIDE)
+            self.auto.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            self.auto.clicked.connect(self._switch_auto)
+            caption.setFixedWidth(LABEL_WIDTH - MARK_SIDE - line.spacing())
+            line.insertWidget(1, self.auto)
+
+    def show_edit(self, edit: Edit, automatic: float | None = None) -> None:
+        super().show_edit(edit, automatic)
+        if self.auto:
+            self.auto.setChecked(getattr(edit, self._name) is None)
+
+    def _switch_auto(self, on: bool) -> None:
+        self._set(None if on else self.slider.value() / self._setting.steps)
 
 
 def row_label(text: str) -> Label:

@@ -38,7 +38,7 @@ class Slider(QSlider):
         self._grab: float | None = None  # the pointer's distance from the handle
 
     def sizeHint(self) -> QSize:
-        return QSize(100, 22)
+        return QSize(100, 20)
 
     def show_value(self, value: int) -> None:
         self.blockSignals(True)
@@ -125,7 +125,6 @@ class ValueField(QLineEdit):
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setProperty("role", "value")
         self._slider, self._shown = slider, ""
-        slider.typing_asked.connect(self.setFocus)
         self.editingFinished.connect(self._commit)
 
     def show_text(self, text: str) -> None:
@@ -168,7 +167,7 @@ class ValueField(QLineEdit):
     def _commit(self) -> None:
         if not self.isModified():
             return
-        text = self.text().strip().lower().replace("−", "-").replace(",", ".").rstrip("%° ")
+        text = self.text().strip().lower().replace("−", "-").replace(",", ".").rstrip("%°k ")
         self.setText(self._shown)
         try:
             value = None if text == "auto" else float(text)

@@ -49,6 +49,9 @@ QToolButton:checked {{ background: {RAISED}; color: {ACCENT}; }}
 QToolButton:disabled {{ color: {FAINT}; }}
 QToolButton[role="star"] {{ padding: 0; }}
 QToolButton[role="star"]:checked {{ background: transparent; }}
+QToolButton[role="auto"] {{ padding: 0; font-size: 10px; font-weight: 600; color: {FAINT}; }}
+QToolButton[role="auto"]:checked {{ color: {ACCENT}; }}
+QToolButton[role="auto"]:disabled {{ background: transparent; color: {HOVER}; }}
 QComboBox {{ padding: 3px 8px; combobox-popup: 0; }}
 QComboBox::drop-down {{ border: none; width: 20px; }}
 QComboBox::down-arrow {{ image: url("{ICONS.as_posix()}/chevron.svg"); width: 14px; height: 14px; }}

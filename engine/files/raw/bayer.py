@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.core.colour import SRGB_TO_XYZ
 from engine.core.spaces import REC2020
 from engine.files.metadata.tags import MULTIPLE_EXPOSURE_TAGS, Tags, number
 from engine.files.raw.demosaic import Mosaic
@@ -21,7 +22,6 @@ _ZERO_IS_DEAD = ("leica", "panasonic")
 _MOST_DEAD = 100_000
 _SMALLEST_SIDE = 16
 _GREENS = (1, 3)
-_SRGB_TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 
 
 def bayer_mosaic(raw: Any, path: Path, tags: Tags, clip: int, balance: list[float] | None) -> Mosaic | None:
@@ -29,7 +29,7 @@ def bayer_mosaic(raw: Any, path: Path, tags: Tags, clip: int, balance: list[floa
     is_dng, maker = bool(tags.image_tag("DNGVersion")), tags.image_tag("Make").lower()
     if not (is_dng or maker.startswith(_MAKERS)) or not _is_plain_grid(raw) or _has_large_black_pattern(tags):
         return None
-    colours, matrix = _colours(raw), _to_srgb(raw, is_dng)
+    colours, matrix = _colours(raw), camera_to_srgb(raw, is_dng)
     if colours is None or matrix is None or _is_multiple_exposure(tags):
         return None
     counts, blacks = raw.raw_image_visible, np.array(raw.black_level_per_channel, float)
@@ -89,12 +89,12 @@ def _colours(raw: Any) -> np.ndarray | None:
     return cell if is_bayer and (colours.reshape(4, 2, 2) == cell).all() else None
 
 
-def _to_srgb(raw: Any, is_dng: bool) -> np.ndarray | None:
+def camera_to_srgb(raw: Any, is_dng: bool) -> np.ndarray | None:
     """From balanced counts. LibRaw takes a DNG's own matrix, and other cameras' from its table."""
     if is_dng and raw.color_matrix[0, 0] > 0.125:
         matrix = raw.color_matrix[:, :3].astype(float)
         return matrix if np.isfinite(matrix).all() else None
-    from_srgb = raw.rgb_xyz_matrix[:3] @ _SRGB_TO_XYZ
+    from_srgb = raw.rgb_xyz_matrix[:3] @ SRGB_TO_XYZ
     greys = from_srgb.sum(1, keepdims=True)
     if is_dng or not greys.min() > 1e-5 or np.linalg.cond(from_srgb) > 1e3:
         return None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from engine.files.metadata.facts import facts_of
 from engine.files.metadata.tags import Tags
 from engine.files.raw.bayer import bayer_mosaic
 from engine.files.raw.demosaic import demosaic
+from engine.files.raw.illuminant import illuminant_matrix
 from engine.files.raw.lens import lens_of
 from engine.files.raw.levels import USUAL_WHITE, measured_white, sensor_range, stated_white
 from engine.files.raw.shading import correct_shading
@@ -56,6 +58,7 @@ class Raw:
             white_count, clip_count = sensor_range(raw)
             is_even = correct_shading(raw, self.tags, clip_count)
             lens = finding.result() if finding else None
+            to_illuminant = illuminant_matrix(raw, self.tags, balance)
             mosaic = None if half_size else bayer_mosaic(raw, self.path, self.tags, clip_count, balance)
             if mosaic:
                 shape, ceiling, matrix = mosaic.counts.shape, mosaic.ceiling, REC2020.to_srgb
@@ -77,7 +80,8 @@ class Raw:
         if lens:
             pixels = lens.correct(pixels, frame, vignetting=not is_even)
         brightest = full_scale * (white or USUAL_WHITE)
-        return Photo(pixels, scene_encoding(STORED * brightest, matrix, brightest / ceiling))
+        encoding = scene_encoding(STORED * brightest, matrix, brightest / ceiling)
+        return Photo(pixels, replace(encoding, to_illuminant=to_illuminant))
 
     def camera_balance(self) -> list[float] | None:
         with self._open() as raw:

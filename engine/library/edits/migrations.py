@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from engine.adjust.manual import slider_for
+
 Document = dict[str, Any]
 
 _WEIGHTS_OF_0_3 = {"natural": "f840a499db248cb2", "underwater": "229b06162c9b3878"}
@@ -31,9 +33,10 @@ def _from_0_3(document: Document) -> None:
         "denoise": chosen.get("denoise"),
         "denoised_at": (t if edit.get("t") is None else edit["t"], edit.get("fusion", 0)),
     }
-    # Its Shadows and Highlights bent the tone curve. A balance of 0 is what its look's meter gives.
+    # Its Shadows and Highlights bent the tone curve.
     edit |= {"darks": edit.pop("shadows", 0), "lights": edit.pop("highlights", 0)}
-    edit |= {name: None for name in ("warmth", "tint") if edit.get(name) == 0}
+    # Its Warmth and Tint were strengths, and 0 is what its look's meter gives.
+    edit |= {name: float(slider_for(edit[name])) or None for name in ("warmth", "tint") if name in edit}
 
 
 _STEPS: list[Callable[[Document], None]] = [_from_0_3]  # each takes one revision to the next

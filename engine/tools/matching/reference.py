@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from engine.adjust.edit import GEOMETRY_FIELDS, NEUTRAL, Edit
+from engine.adjust.manual import slider_for, strength_of
 from engine.core.view import SMALL_EDGE, fit_within
 from engine.develop.development import Development
 from engine.models.illumflow.stops import stops_between
@@ -65,7 +66,8 @@ class Reference:
         if to_reference is not None:
             return self._match_places(development, replace(edit, **_UNCROPPED), to_reference)
         apart = self._cast - cast_of(as_shot)
-        balance = (self._balance + _TRUST * apart**3 / (apart**2 + _DOUBT**2)).clip(-1, 1)
+        mended = _TRUST * apart**3 / (apart**2 + _DOUBT**2)
+        balance = slider_for(strength_of(self._balance) + mended).clip(-1, 1)
         gap = self._auto_brightness - brightness_of(_picture(development, _on_auto(edit)))
         wanted = self._brightness - gap + _MOST_STOPS * float(np.tanh(gap / _MOST_STOPS))
 
