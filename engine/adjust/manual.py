@@ -64,8 +64,8 @@ def gains_at(warmth: Array, tint: Array) -> np.ndarray:
 def balance_giving(gains: np.ndarray) -> Balance:
     """The sliders whose gains are nearest to these in colour, by ever finer search."""
     best, around = np.zeros(2), np.mgrid[-20:21, -20:21].reshape(2, -1)
-    for step in (0.05, 0.01, 0.001, 0.0001):
-        tried = (best[:, None] + step * around).clip(-1, 1)
+    for step in (0.2, 0.03, 0.003, 0.0002):  # of strength
+        tried = slider_for(strength_of(best)[:, None] + step * around).clip(-1, 1)
         best = tried[:, np.log(gains_at(*tried) / gains).var(1).argmin()]
     warmth, tint = (best.round(4) + 0.0).tolist()
     return warmth, tint

@@ -62,4 +62,6 @@ def balance_for(development: Development, edit: Edit, size: Size, share: Point) 
         if not turn and (colour.max() < 8 or colour.min() > 250):
             raise SpotError("that spot is pure black or white; pick something grey")
         balance = balance_giving(gains_at(*balance) / colour.clip(colour.max() / 2) ** STEP)
+    if max(map(abs, balance)) == 1:
+        raise SpotError("that spot is too colourful to be made grey; pick a paler one")
     return {"warmth": round(balance[0], 3), "tint": round(balance[1], 3)}

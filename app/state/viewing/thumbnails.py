@@ -168,7 +168,7 @@ class Thumbnails:
 
     def _take_draft(self, entry: Entry, thumbnail: Thumbnail) -> None:
         self._drafted.add(entry)
-        if entry in self._shoot.rows and (entry is not self._shoot.current or not self.of(entry)):
+        if entry is not self._shoot.current or not self.of(entry):
             self._keep(entry, thumbnail)
 
     def _take_render(self, entry: Entry, overview: Overview) -> None:

@@ -20,7 +20,7 @@ class BalanceRow(QWidget):
         tip = "The colour of the light that is made white. Click to type a value"
         self.kelvin = described(ValueField(warmth), "Kelvin", tip)
         self.kelvin.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # it has no slider to be reached from
-        self.kelvin.setFixedWidth(60)
+        self.kelvin.setFixedWidth(56)
         self.kelvin.typed.connect(balancer.set_kelvin)
         session.shoot.moved.connect(self.kelvin.let_go)
         self.setLayout(row(self.choice, self.kelvin, spacing=2))

@@ -22,7 +22,7 @@ class Histogram(QWidget):
         described(
             self, "Histogram", "Red, green and blue, from black to white. A corner lights up if they clip."
         )
-        self.setFixedHeight(68)
+        self.setFixedHeight(58)
         self.counts: np.ndarray | None = None
 
     def show_counts(self, counts: np.ndarray | None) -> None:

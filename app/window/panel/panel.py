@@ -25,7 +25,7 @@ BUTTONS = {"copy_chosen": "Copy…", "paste": "Paste", "reset": "Reset"}
 class Panel(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
-        self.setFixedWidth(316)
+        self.setFixedWidth(324)
         self._session = session
         self.histogram = Histogram()
         self.camera, self.settings = ElidedLabel(role="muted"), ElidedLabel()
@@ -55,7 +55,10 @@ class Panel(QWidget):
             )
             for group, tools in SECTION_TOOLS.items()
         ]
-        self._controls = holding(column(self.exposure, *sections, STRETCH, spacing=6, margins=(14, 4, 12, 0)))
+        layout = column(self.exposure, *sections, STRETCH, spacing=6, margins=(14, 4, 12, 0))
+        for section in sections:  # on a tall screen the rows spread out, before any room is left over
+            layout.setStretchFactor(section, 100 * section.count())
+        self._controls = holding(layout)
         self._scroller = scroller = QScrollArea(widgetResizable=True)
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -100,7 +103,7 @@ class Panel(QWidget):
 
 def _section(title: str, beside: Item, tools: list[Item], *rows: Item) -> QLayout:
     heading = Label(title, "heading")
-    heading.setMinimumSize(LABEL_WIDTH + 6, 20)
+    heading.setFixedSize(LABEL_WIDTH + 6, 20)
     return column(row(heading, beside, *tools, spacing=2), *rows, spacing=0)
 
 

@@ -10,7 +10,8 @@ from app.window.widgets.layouts import row
 from app.window.widgets.slider import Slider, ValueField
 from engine.adjust.edit import ADJUSTMENTS, RANGES, Edit
 
-LABEL_WIDTH, VALUE_WIDTH, MARK_SIDE = 84, 42, 16
+LABEL_WIDTH, VALUE_WIDTH, MARK_SIDE = 80, 42, 16
+TALLEST_ROW = 27
 
 
 class SettingControl(QWidget):
@@ -66,13 +67,16 @@ class SettingControl(QWidget):
 class SettingRow(SettingControl):
     def __init__(self, session: Session, name: str) -> None:
         super().__init__(session, name)
+        self.setMaximumHeight(TALLEST_ROW)
         self.value.setFixedWidth(VALUE_WIDTH)
         caption = row_label(self._setting.caption or self._setting.label)
         self.setLayout(line := row(caption, self.slider, self.value, spacing=2))
         self.auto: QToolButton | None = None
         if self._setting.has_auto:
             tip = "Lit while auto sets it. Click to hold this value, or to give it back to auto."
-            self.auto = described(QToolButton(text="A", checkable=True), f"Auto {self._setting.label}", tip)
+            self.auto = described(QToolButton(), f"Auto {self._setting.label}", tip)
+            self.auto.setText("A")
+            self.auto.setCheckable(True)
             self.auto.setProperty("role", "auto")
             self.auto.setFixedSize(MARK_SIDE, MARK_SIDE)
             self.auto.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QPushButton
 
 from app.window.dialogs.dialogs import Dialog
+from engine.develop.analysis import Analysis
 
 PATIENCE = 180_000  # milliseconds; only a failing test waits this long
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -36,6 +37,11 @@ def write_photo(path, pixels=None, *, seed=0, taken=None, **options):
         path, exif=exif, quality=95, **options
     )
     return path
+
+
+def fix_meter(monkeypatch, reading):
+    """Every photo that has no pin gets this reading."""
+    monkeypatch.setattr(Analysis, "reading", property(lambda analysis: analysis._pinned or reading))
 
 
 def pixels_of(widget, area=None):

@@ -14,7 +14,7 @@ from engine.files.scan import Source
 from engine.library.edits import store
 from engine.library.edits.opening import starting_edit
 from engine.library.places import sidecar_of
-from tests.app.window.driver import write_photo
+from tests.app.window.driver import fix_meter, write_photo
 from tests.support.edits import as_released, save, saved_edit
 from tests.support.pictures import add_tags, scene, write_picture
 
@@ -118,7 +118,7 @@ def test_an_edit_records_what_auto_chose_and_says_when_that_has_changed(user, sh
     user.rest()
     user.saved()
     document = json.loads((sidecar := sidecar_of(shoot / "0.jpg")).read_text())
-    assert document["basis"]["t"] == round(user.shoot.current.suggested_t, 3)
+    assert document["basis"]["meter"] == user.shoot.current.reading._asdict()
     assert document["basis"]["weights"] == user.session.loader.developer.weights_id("natural")
     user.press("F5")
     user.rest()
@@ -136,17 +136,21 @@ def test_an_edit_keeps_its_picture_under_a_new_auto_until_it_is_updated(user, sh
     before = user.screen()
     user.rest()
     user.saved()
-    monkeypatch.setattr("engine.develop.analysis.suggest_t", lambda _: 0.8)
+    old = user.shoot.current.reading
+    fix_meter(monkeypatch, new := old._replace(t=old.t + 0.8, warmth=0.3))
     user.press("F5")
     user.rest()
     assert np.abs(user.screen() - before).max() <= 1 and not user.notice
     user.window.commands["update_auto"].trigger()
     user.rest()
     user.saved()
-    assert user.screen().mean() > before.mean() + 10 and user.shoot.current.suggested_t == 0.8
-    assert starting_edit(Source(shoot / "0.jpg")).pin.t == 0.8
+    assert user.screen().mean() > before.mean() + 10 and user.shoot.current.reading == new
+    assert starting_edit(Source(shoot / "0.jpg")).pin.reading == new
+    assert user.window.panel.rows["warmth"].value.text() == "+30"
     user.press("Ctrl+Z")
     assert np.abs(user.screen() - before).max() <= 1
+    user.saved()
+    assert starting_edit(Source(shoot / "0.jpg")).pin.reading == old
 
 
 def test_photos_that_are_edited_out_of_sight_are_pinned_too(user, shoot):
@@ -158,7 +162,15 @@ def test_photos_that_are_edited_out_of_sight_are_pinned_too(user, shoot):
     user.press("Ctrl+C Ctrl+A Ctrl+V")
     user.rest()
     user.saved()
-    assert all(starting_edit(entry.source).pin.t is not None for entry in user.shoot.entries)
+    assert all(starting_edit(entry.source).pinned_reading for entry in user.shoot.entries)
+    user.press("F5")
+    user.rest()
+    user.session.editor.adjust("Test", {"style": "underwater"})
+    user.press("Ctrl+C Ctrl+A Ctrl+V")
+    user.rest()
+    user.saved()
+    saved = [starting_edit(entry.source) for entry in user.shoot.entries]
+    assert all(edit.style == "underwater" and edit.pinned_reading for edit in saved)
 
 
 def test_a_rating_given_before_the_saved_edit_is_read_does_not_wipe_it(user, shoot, monkeypatch):
@@ -221,7 +233,8 @@ def test_an_edit_in_doubt_is_not_exported_until_it_is_applied_anyway(user, in_do
     user.until(lambda: user.session.saver.undecided)
     user.click_button(user.window.notice, "Apply anyway")
     user.saved()
-    assert user.edit == saved_edit(first) == replace(edit, rating=4) and not user.notice
+    assert replace(user.edit, pin=None) == saved_edit(first) == replace(edit, rating=4) and not user.notice
+    assert user.edit.pin.look == starting_edit(Source(first)).pin.look == 1
 
 
 @pytest.mark.parametrize("answer", ["Apply all anyway", "Start afresh"])

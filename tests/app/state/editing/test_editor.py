@@ -13,6 +13,7 @@ from engine.adjust.edit import Edit
 from engine.files.metadata.facts import Facts
 from engine.files.scan import Source
 from engine.library.edits.opening import Details
+from engine.models.meter.reading import Reading
 from tests.support.shared import ROOT
 
 MOVES = (
@@ -35,7 +36,7 @@ MOVES = (
 @settings(derandomize=True, deadline=None, max_examples=80)
 @given(st.lists(st.tuples(st.sampled_from(MOVES), st.integers(0, 5)), min_size=8, max_size=30))
 def test_any_sitting_keeps_the_shoot_sound_and_can_be_undone_and_redone(moves):
-    shoot, entries = Shoot(), [Entry(Source(Path(f"{n}.jpg")), suggested_t=0.3) for n in range(4)]
+    shoot, entries = Shoot(), [Entry(Source(Path(f"{n}.jpg")), reading=Reading(t=0.3)) for n in range(4)]
     for number, entry in enumerate(entries):
         entry.take_details(Details(None, Facts(rating=number), opening=Edit(warmth=number / 10)))
     opening, editor = [entry.edit for entry in entries], Editor(shoot, View())
@@ -79,7 +80,7 @@ def test_a_key_pressed_on_a_photo_that_is_not_ready_never_reaches_the_next():
     shoot.step(1)
     editor.nudge_t(0.1)
     shoot.current.take_details(Details(None, Facts()))
-    shoot.current.suggested_t = 0.0
+    shoot.current.reading = Reading()
     shoot.touch([shoot.current])
     assert [entry.edit.t for entry in shoot.entries] == [None, 0.1]
 

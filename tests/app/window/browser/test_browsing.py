@@ -201,10 +201,10 @@ def test_a_photo_that_was_replaced_is_not_shown_with_the_old_edit(user, shoot):
 def test_a_drive_that_hangs_holds_up_nothing_else(user, shoot, tmp_path, monkeypatch):
     back, read_pixels = threading.Event(), reading.read_pixels
 
-    def hang(source, file):
+    def hang(source, *rest):
         if source.path.parent == shoot:
             back.wait()
-        return read_pixels(source, file)
+        return read_pixels(source, *rest)
 
     monkeypatch.setattr(reading, "read_pixels", hang)
     try:

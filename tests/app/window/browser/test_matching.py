@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 
 from app.window.browser.browser import Grid
 from engine.adjust.edit import Edit
+from engine.models.meter.reading import Reading
 from engine.tools.matching.reference import Match, Reference
-from tests.app.window.driver import scene, write_photo
+from tests.app.window.driver import fix_meter, scene, write_photo
 from tests.support.edits import saved_edit
 
 
@@ -25,7 +26,8 @@ def gate(monkeypatch):
     gate.set()
 
 
-def test_the_selection_is_matched_in_one_step_with_a_word_on_the_rest(user, tmp_path):
+def test_the_selection_is_matched_in_one_step_with_a_word_on_the_rest(user, tmp_path, monkeypatch):
+    fix_meter(monkeypatch, Reading())  # or auto would do some of the matching
     folder = tmp_path / "shoot"
     write_photo(folder / "a.jpg")
     write_photo(folder / "b.jpg", scene(gain=np.array([0.75, 0.68, 0.6])))

@@ -49,7 +49,7 @@ def test_a_key_pressed_before_the_photo_is_ready_is_not_lost(user, shoot):
     user.drop(shoot)
     user.press("End + +")
     user.rest()
-    assert user.edit.t == pytest.approx(user.shoot.current.suggested_t + 0.2, abs=0.006)
+    assert user.edit.t == pytest.approx(user.shoot.current.reading.t + 0.2, abs=0.006)
 
 
 def test_holding_backslash_shows_the_original_and_so_does_half_of_each_comparison(user, photo):
@@ -126,14 +126,23 @@ def test_enter_ends_cropping_after_straightening_with_the_pointer(user, photo):
     assert user.edit.straighten > 10 and user.session.view.now.tool is None
 
 
-def test_the_picker_makes_a_spot_grey(user, tmp_path):
+@pytest.mark.parametrize("colour", [(140, 125, 100), (50, 150, 170), (60, 160, 90), (200, 130, 60)])
+def test_the_picker_makes_a_spot_grey(user, tmp_path, colour):
     pixels = scene()
-    pixels[70:130, 120:180] = (140, 125, 100)
+    pixels[70:130, 120:180] = colour
     user.drop(write_photo(tmp_path / "cast.png", pixels))
     user.press("W")
     user.click(user.window.canvas)
     user.rest()
-    assert user.edit.warmth < 0 and np.ptp(user.screen()[100, 150]) <= 4
+    assert (user.edit.warmth < 0) == (colour[0] > colour[2]) and np.ptp(user.screen()[100, 150]) <= 4
+
+
+def test_the_picker_refuses_a_colour_that_no_balance_makes_grey(user, tmp_path):
+    user.drop(write_photo(tmp_path / "cyan.png", scene() * np.uint8([0, 1, 1])))
+    user.press("W")
+    user.click(user.window.canvas)
+    user.rest()
+    assert user.edit == Edit() and "too colourful" in user.notice
 
 
 def test_the_histogram_and_clipping_warnings_follow_the_edit(user, tmp_path):

@@ -24,7 +24,7 @@ def test_a_dropped_lut_is_applied_weakened_pasted_removed_and_undone(user, shoot
     user.drop(shoot)
     panel, plain = user.window.panel, user.screen()
     strength = panel.rows["lut_strength"]
-    assert not strength.isEnabled()
+    assert not strength.isVisible()
     user.drop(negative)
     assert len(user.names) == 5 and panel.lut.currentText() == negative.name
     assert np.abs(user.screen() - (255 - plain)).mean() < 1
