@@ -95,7 +95,8 @@ class Reference:
         # What a person has set stays as it is.
         unset = [name for name in EXTRA_FIELDS if getattr(edit, name) == getattr(Edit, name)]
         if unset and left > _ALIKE:
-            more, still_left = fit_sliders(errors, sliders | {name: getattr(edit, name) for name in unset})
+            now = development.resolve(_without_effects(edit))
+            more, still_left = fit_sliders(errors, sliders | {name: getattr(now, name) for name in unset})
             sliders = more if still_left < left - _WORTHWHILE else sliders
         sliders = _rounded(sliders)
         colours, stops = errors(sliders)
