@@ -11,6 +11,7 @@ import numpy as np
 import tifffile
 
 from engine.adjust.edit import NEUTRAL, Edit, Pin
+from engine.adjust.manual import slider_for
 from engine.core.spaces import srgb_to_linear
 from engine.develop.developer import Developer
 from engine.files.read import read_photo
@@ -75,7 +76,16 @@ def as_released(named):
     """The edits that 0.3.0 could make, as they are read today."""
     migrated = {
         name: replace(
-            edit, lights=edit.highlights or 0, darks=edit.shadows or 0, highlights=None, shadows=None
+            edit,
+            lights=edit.highlights or 0,
+            darks=edit.shadows or 0,
+            highlights=None,
+            shadows=None,
+            **{
+                name: float(slider_for(value))
+                for name in ("warmth", "tint")
+                if (value := getattr(edit, name))
+            },
         )
         for name, edit in named.items()
         if not (edit.dehaze or edit.lights or edit.darks)

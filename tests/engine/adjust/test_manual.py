@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.adjust.edit import Edit
-from engine.adjust.manual import adjust_colours, neutralising_balance, white_balance
+from engine.adjust.manual import adjust_colours, gains_at, moved, neutralising_balance, white_balance
 
 quick = settings(derandomize=True, deadline=None, max_examples=60)
 slider = st.floats(-1, 1)
@@ -13,20 +13,20 @@ slider = st.floats(-1, 1)
 def test_the_default_edit_changes_nothing():
     colours = np.random.default_rng(0).random((5, 3))
     assert adjust_colours(colours, Edit()) is colours
-    assert np.array_equal(white_balance(Edit()), np.eye(3))
+    assert white_balance(moved(Edit())) == [1, 1, 1]
 
 
 def test_warmth_is_amber_and_tint_is_magenta():
-    red, green, blue = white_balance(Edit(warmth=0.5)).sum(1)
+    red, green, blue = gains_at(0.5, 0.0)
     assert red > green > blue
-    red, green, blue = white_balance(Edit(tint=0.5)).sum(1)
+    red, green, blue = gains_at(0.0, 0.5)
     assert green < 1 < min(red, blue)
 
 
 @quick
 @given(slider, slider)
-def test_the_picker_undoes_any_cast_that_the_sliders_can_make(warmth, tint):
-    cast = white_balance(Edit(warmth=warmth, tint=tint)) @ np.full(3, 0.3)
+def test_a_cast_is_measured_in_the_strengths_that_made_it(warmth, tint):
+    cast = 0.3 * np.array(white_balance({"warmth": np.float64(warmth), "tint": np.float64(tint)}))
     assert cast @ [0.2126, 0.7152, 0.0722] == pytest.approx(0.3)
     assert neutralising_balance(cast) == pytest.approx((-warmth, -tint), abs=1e-6)
 
@@ -41,8 +41,8 @@ def test_greys_stay_grey_and_in_order_between_black_and_white(edit):
     assert adjusted[[50, 250], 0].tolist() == pytest.approx([0, 1], abs=1e-6)
 
 
-@pytest.mark.parametrize(("name", "moved", "spared"), [("darks", 0.2, 0.85), ("lights", 0.8, 0.15)])
-def test_each_tone_slider_brightens_its_own_end(name, moved, spared):
-    greys = np.array([[moved] * 3, [spared] * 3])
+@pytest.mark.parametrize(("name", "lifted", "spared"), [("darks", 0.2, 0.85), ("lights", 0.8, 0.15)])
+def test_each_tone_slider_brightens_its_own_end(name, lifted, spared):
+    greys = np.array([[lifted] * 3, [spared] * 3])
     change = (adjust_colours(greys, Edit(**{name: 1})) - greys)[:, 0]
     assert change[0] > 0.08 and change[1] < 0.01

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from app.state.editing.picker import balance_for
 from engine.adjust.edit import NEUTRAL, Edit
-from engine.adjust.manual import white_balance
+from engine.adjust.manual import gains_at, slider_for
 from engine.core.film import film_curve
 from engine.core.photo import Photo
 from engine.core.spaces import linear_to_srgb
@@ -24,6 +24,11 @@ SHARES = np.tile(np.linspace(0, 1.25, 320)[:, None], (32, 1, 3))  # of white, wh
 LEVELS = SHARES.clip(0, 1)
 BLOWN = np.s_[16, 258:316]
 KINDS = ("8 bits", "16 bits", "wide gamut", "hdr", "raw", "dim raw", "bright raw")
+
+
+def is_extreme(*balance):
+    """The weakest channel then has further to climb into white, and starts sooner."""
+    return max(map(abs, balance)) > slider_for(1.0)
 
 
 @pytest.fixture(scope="module")
@@ -52,14 +57,14 @@ def test_clipped_white_takes_no_colour_and_is_reached_smoothly(ramps, kind, warm
     )
     assert np.ptp(after[BLOWN], axis=1).max() < 1 and (after[BLOWN] - before[BLOWN]).min() > -0.5
     rises = np.diff(after[16, 100:316], axis=0)
-    assert rises.min() > -0.3 and rises.max() < 6.5
+    assert rises.min() > -0.3 and rises.max() < (13 if is_extreme(warmth, tint) else 6.5)
 
 
 @quick
 @given(slider, slider)
 def test_tones_below_the_highlights_take_the_whole_balance(ramps, warmth, tint):
     edit = replace(NEUTRAL, warmth=warmth, tint=tint)
-    gains, below = white_balance(edit).sum(1).clip(1e-3), np.s_[16, 8:165]
+    gains, below = gains_at(warmth, tint), np.s_[16, 8 : 130 if is_extreme(warmth, tint) else 165]
     wanted = {
         "16 bits": (LEVELS * gains ** (1 / 2.2)).clip(0, 1),
         "raw": film_curve(2 * SHARES**2 * gains),
