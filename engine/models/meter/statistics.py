@@ -8,7 +8,7 @@ from engine.models.small_copies import brightest, luma, to_grid
 VIEW = 128  # the side of the picture that it sees
 _SHARES = np.array([0.002, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99])
 FILE_FACT_COUNT = 3  # the brightest light as shown and as stored, and whether that is a scene's own
-STATISTIC_COUNT = 5 * len(_SHARES) + 2 + FILE_FACT_COUNT
+STATISTIC_COUNT = 7 * len(_SHARES) + 2 + FILE_FACT_COUNT
 
 
 def _ordered(planes: Array) -> Array:
@@ -20,7 +20,10 @@ def _ordered(planes: Array) -> Array:
 def statistics_of(small: Array, file_facts: Array) -> Array:
     """(B, STATISTIC_COUNT), as logarithms, in which a change of exposure is the same step in each."""
     xp, light = namespace(small), brightest(small)
-    tones = _ordered(xp.concatenate([small, light, luma(small)], 1))
+    hues = (
+        0.3 * ((small[:, ::2] + 0.04) / (small[:, 1:2] + 0.04)) ** 3
+    )  # raised, since a cast is a small change
+    tones = _ordered(xp.concatenate([small, light, luma(small), hues.clip(max=10)], 1))
     quantiles = tones[..., (_SHARES * (tones.shape[2] - 1)).round().astype(int).tolist()]
     # The typical change from place to place tells a dark room from an empty sky.
     levels = xp.log(to_grid(light) + 0.02)

@@ -23,7 +23,7 @@ def _quantile(planes: Tensor, share: float) -> Tensor:
 def _levelled(small: Tensor) -> Tensor:
     black = 0.8 * (_quantile(small.amin(1), 0.002) - 0.035).clamp(0, 0.14)
     small = (small - black) / (1 - black)
-    return (small * (0.95 / _quantile(brightest(small), 0.998)).clamp(1, 1.35) ** 0.8).clamp(0, 1)
+    return (small * (0.95 / _quantile(brightest(small), 0.998)).clamp(1, 1.35) ** 0.7).clamp(0, 1)
 
 
 def _backlight(small: Tensor) -> Tensor:
@@ -46,7 +46,7 @@ def finished(small: Tensor) -> Tensor:
     )
     maps = stretched(in_order(fields, False), SMALL, SMALL).split(1, 1)
     shift = dot(tone_shares(TORCH, light, pivot, False), maps)
-    shift = shift + 0.35 * (_MIDDLE / (luma(small).mean((2, 3), keepdim=True) + 0.02)).log().clamp(0, 0.6)
+    shift = shift + 0.25 * (_MIDDLE / (luma(small).mean((2, 3), keepdim=True) + 0.02)).log().clamp(0, 0.6)
     small = torch.stack(relight(TORCH, colour, light[:, 0], shift[:, 0], colour, False), 1)
     chroma = (brightest(small) - small.amin(1, keepdim=True)).mean((2, 3), keepdim=True)
-    return saturated(small, 1 + 0.12 * smoothstep(chroma, 0.22, 0.08))
+    return saturated(small, 1 + 0.1 * smoothstep(chroma, 0.22, 0.08))

@@ -19,7 +19,6 @@ from engine.training.recipe import Recipe, TrainingError
 PRETRAINED = "mobilenetv3_large_100.ra_in1k"
 _BADLY_DARK = (0.55, 1.5)  # of missing brightness: from under two stops to five
 _FIXED_LAYERS = 8  # edges and textures need no teaching, and take most of the time
-_EARLY_CAST_COST = 600
 _SLIDER_COST = 0.15  # in ΔE, so that of two ways to one picture it takes the plainer
 
 
@@ -42,6 +41,14 @@ def take_pretrained(backbone: nn.Module) -> None:
             gain = norm["weight"] / (norm["running_var"] + 1e-5).sqrt()
             state |= {"gain": gain.view(-1, 1, 1, 1), "bias": norm["bias"] - gain * norm["running_mean"]}
         own.load_state_dict(state)
+
+
+def _hints(needs: Needs, results: Tensor, targets: Tensor) -> Tensor:
+    """Until it can tell a cast from a colour, or haze from a pale scene, the error has almost no slope."""
+    casts = ((results.mean((2, 3)) + 0.02) / (targets.mean((2, 3)) + 0.02)).clamp_min(0.1).log().var(1)
+    black, wanted = (one.detach().amin(1).flatten(1).quantile(0.02, 1) for one in (results, targets))
+    dehaze = needs.dehaze.flatten()
+    return 600 * casts.mean() + 25 * (dehaze - dehaze.detach() - (black - wanted)).square().mean()
 
 
 class MeterTask:
@@ -76,11 +83,9 @@ class MeterTask:
         darkness_error = (free.darkness - torch.where(darkness > 0, darkness, -0.05)).abs().mean()
         sliders = torch.cat(needs[3:], 1).abs().sum(1).mean()
         results, target = self._correct(small, needs, GRID), to_grid(target)
-        # Until it can tell a cast from a colour, the best answer is none, and the error has no slope.
-        ratios = (
-            ((results.mean((2, 3)) + 0.02) / (target.mean((2, 3)).repeat(2, 1) + 0.02)).clamp_min(0.1).log()
+        error = shot_error(results, target) + (1 - progress) ** 3 * _hints(
+            needs, results, target.repeat(2, 1, 1, 1)
         )
-        error = shot_error(results, target) + _EARLY_CAST_COST * (1 - progress) ** 3 * ratios.var(1).mean()
         return (error + 20 * past + 5 * darkness_error + _SLIDER_COST * sliders) / 10
 
     def validate(self, network: Meter) -> dict[str, float]:
