@@ -16,7 +16,7 @@ from engine.models.meter.reading import METERED
 from engine.models.network import Network, Style, Weights
 
 _SHAPES = json.loads((GRAPHS / "shapes.json").read_bytes())
-_FIRST_METER = {"meter_look": np.ones(1), "meter_habit": np.zeros((2, len(METERED)))}
+_FIRST_FORMAT = {"meter_look": np.ones(1), "ignored": np.zeros(len(METERED)), "grey_toning": np.zeros(0)}
 
 
 class WeightSource(NamedTuple):
@@ -49,7 +49,7 @@ class Models:
         weights = self._library.shipped(file) if file else self._library.style(name)
         with self._loading:
             if (look, name) not in self._styles or self._styles[look, name][0] is not weights:
-                notes = _FIRST_METER | {**weights}
+                notes = _FIRST_FORMAT | {**weights}
                 meter = LOOKS[int(notes["meter_look"][0])].networks["meter"]
                 self._styles[look, name] = (
                     weights,
@@ -57,7 +57,8 @@ class Models:
                         self._lazily(self._load, "blend", weights),
                         self._lazily(self._load, "refine", weights),
                         self._lazily(self._shipped, "meter", {"": meter}),
-                        notes["meter_habit"],
+                        notes["ignored"],
+                        notes["grey_toning"],
                     ),
                 )
             return self._styles[look, name][1]

@@ -36,10 +36,9 @@ class Analysis:
         t = needs.t + self._t_that_adds(needs.brightness)
         warmth, tint = slider_for(in_colour * np.array([needs.warmth, needs.tint]))
         needs = needs._replace(t=t, warmth=warmth, tint=tint)
-        gains, offsets = self.device.run(lambda on: on.models.style(self.version, self.style).habit)
-        values = np.array([getattr(needs, name) for name in METERED]) * (1 + gains) + offsets
-        values = values.clip(*np.transpose([RANGES[name] for name in METERED]))
-        return Reading._make([*(values.round(2) + 0.0).tolist(), self.darkness])  # as the sliders show them
+        values = (float(np.clip(getattr(needs, name), *RANGES[name])) for name in METERED)
+        ignored = self.device.run(lambda on: on.models.style(self.version, self.style).ignored)
+        return Reading._make([*values, self.darkness]).less(ignored.tolist())
 
     @cached_property
     def darkness(self) -> float:

@@ -26,7 +26,6 @@ from engine.models.flowlut.look import Look, decide_look, look_up
 from engine.models.flowlut.table import LUT_SIZE, flat_table, lattice
 from engine.models.illumflow.cast import NO_CAST
 from engine.models.illumflow.light import relight
-from engine.models.meter.reading import METERED
 from engine.models.sketch import Sketch
 from engine.models.small_copies import GRID, SMALL, guide_for, to_grid
 from engine.render.balance import balance_table
@@ -152,9 +151,7 @@ class Planner:
 
     @cached_property
     def _metered(self) -> Edit:
-        return Edit(
-            amount=0.0, denoise=0.0, **{name: getattr(self.analysis.reading, name) for name in METERED}
-        )
+        return Edit(amount=0.0, denoise=0.0, **self.analysis.reading.settings)
 
     def _corrected_table(self, corrections: tuple[tuple[str, float], ...], amount: float) -> np.ndarray:
         """The corrections treat each channel alike, so the look's table is only stretched along its axes."""

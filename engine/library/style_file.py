@@ -53,7 +53,9 @@ def _with_biases(layers: Shapes) -> Shapes:
 
 
 _SHAPES = {1: _TABLES | _with_biases(_LAYERS)}
-_SHAPES[2] = _SHAPES[1] | _with_biases(_LAYERS_OF_2) | {"meter_look": (1,), "meter_habit": (2, 6)}
+_SHAPES[2] = (
+    _SHAPES[1] | _with_biases(_LAYERS_OF_2) | {"meter_look": (1,), "ignored": (6,), "grey_toning": (17, 3)}
+)
 _METADATA = "__metadata__"
 _LONGEST_HEADER = 1 << 24
 _LARGEST_WEIGHT = 1e4  # a damaged file can hold finite numbers that overflow in the first layer

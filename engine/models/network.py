@@ -8,6 +8,7 @@ import numpy as np
 from engine.core.arrays import Array
 
 STRIDE = 8  # the denoiser's sides must be multiples of this
+TONING_LEVELS = 17
 
 Weights = Mapping[str, np.ndarray]
 Network = Callable[..., list[Array]]  # see passes.py for what each takes and gives
@@ -20,4 +21,5 @@ class Style:
     blend: Network
     refine: Network
     meter: Network
-    habit: np.ndarray  # what it makes of the meter's reading: for each slider a gain less 1, and an offset
+    ignored: np.ndarray  # of each slider's reading, the share that its maker does without
+    toning: np.ndarray  # if it is black and white, its colour at even steps of luma; otherwise zeros

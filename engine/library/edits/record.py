@@ -17,7 +17,7 @@ from engine.files.identity.file_id import FileId
 from engine.library.edits.migrations import REVISION, migrated
 from engine.library.places import lut_copy_of
 from engine.models.looks import LOOKS, current_look
-from engine.models.meter.reading import METERED, Reading
+from engine.models.meter.reading import Reading
 
 Moment = Annotated[datetime, Meta(tz=True)]
 
@@ -52,7 +52,7 @@ class Basis:
     look: int = field(default_factory=current_look)
 
     def __post_init__(self) -> None:
-        Edit(**{name: getattr(self._reading, name) for name in METERED} if self.meter else {})  # in range
+        Edit(**self._reading.settings if self._reading else {})  # refuses what is out of range
 
     @classmethod
     def of(cls, pin: Pin | None) -> "Basis":

@@ -8,9 +8,9 @@ from engine.core.arrays import lerp, on_host
 from engine.core.guided import LocalFit, fit_broadly
 from engine.core.ops import NUMPY
 from engine.models.flowlut.priors import prior_changes
-from engine.models.flowlut.table import add_table, flat_table
+from engine.models.flowlut.table import LUT_SIZE, add_table, flat_table, lattice
 from engine.models.network import Style
-from engine.models.small_copies import colourfulness, to_grid
+from engine.models.small_copies import LUMA, colourfulness, to_grid
 
 
 class Look(NamedTuple):
@@ -22,6 +22,11 @@ class Look(NamedTuple):
 def look_up(picture: np.ndarray, changes: np.ndarray) -> np.ndarray:
     """(1, 3, H, W), through a table."""
     return np.stack(add_table(NUMPY, picture.swapaxes(0, 1), flat_table(changes)), 1)
+
+
+def toned(grey: np.ndarray, toning: np.ndarray) -> np.ndarray:
+    levels = np.linspace(0, 1, len(toning))
+    return np.stack([np.interp(grey, levels, channel) for channel in toning.T], -1, dtype=np.float32)
 
 
 def decide_look(style: Style, small: np.ndarray, darkness: float, guide: np.ndarray, may_tone: bool) -> Look:
@@ -36,6 +41,9 @@ def decide_look(style: Style, small: np.ndarray, darkness: float, guide: np.ndar
 
     weights, learnt, steering = map(on_host, style.blend(small, [darkness]))
     changes = grey_stays_grey(learnt + np.tensordot(weights, prior_changes(), 1), 3)
+    if style.toning.any():  # on every colour, even those that its pairs lacked
+        colours = lattice(LUT_SIZE)
+        changes = toned((colours + changes) @ LUMA, style.toning) - colours
     grid = to_grid(small)
     lifts = style.refine(grid, look_up(grid, changes), steering)
     return Look(weights, changes, [fit_broadly(grey_stays_grey(on_host(lift), 1), guide) for lift in lifts])

@@ -10,6 +10,7 @@ from engine.models.flowlut.flow import Flow
 from engine.models.flowlut.generator import Generator
 from engine.models.looks import current_look
 from engine.models.meter.reading import METERED
+from engine.models.network import TONING_LEVELS
 
 
 class FlowLUT(nn.Module):
@@ -18,6 +19,6 @@ class FlowLUT(nn.Module):
         self.bank = Bank(with_priors="priors" not in without)
         self.generator = Generator(slim="slimming" not in without)
         self.flow = Flow()
-        # The look whose meter it was taught with, and for each slider a gain less 1, and an offset.
-        self.register_buffer("meter_look", torch.tensor([float(current_look())]))
-        self.register_buffer("meter_habit", torch.zeros(2, len(METERED)))
+        self.register_buffer("meter_look", torch.tensor([float(current_look())]))  # which it was taught with
+        self.register_buffer("ignored", torch.zeros(len(METERED)))  # see `Style` for these two
+        self.register_buffer("grey_toning", torch.zeros(TONING_LEVELS, 3))

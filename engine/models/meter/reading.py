@@ -1,6 +1,7 @@
 """What the meter says of a photo."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from engine.core.arrays import Array, namespace
 from engine.models.small_copies import luma
@@ -34,6 +35,16 @@ class Reading(NamedTuple):
     highlights: float = 0.0
     dehaze: float = 0.0
     darkness: float = 0.0  # no slider: 1 for a badly underexposed photo, and 0 for a night scene
+
+    def less(self, ignored: Sequence[float]) -> "Reading":
+        """Without a share of each slider, to values that they can show. A badly dark photo is always lit."""
+        shares = ignored[0] * (1 - self.darkness), *ignored[1:]
+        kept = (round(value * (1 - share), 2) + 0.0 for value, share in zip(self, shares, strict=False))
+        return Reading._make([*kept, self.darkness])
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in METERED}
 
 
 METERED = Reading._fields[:-1]

@@ -17,6 +17,7 @@ from engine.models.flowlut.penalties import roughness
 from engine.models.small_copies import SMALL
 from engine.tools.learning.examples import Example
 from engine.tools.learning.fitting import TO_LAB, fit_retouch_model, lab_error
+from engine.tools.learning.habits import find_ignored, find_toning
 from engine.tools.learning.report import OnProgress
 from engine.tools.learning.training_set import FEATURES, OWN_COLOURS, TrainingSet, make_training_set
 
@@ -32,13 +33,15 @@ _LEAST_VARIANCE = 0.5
 @torch.no_grad()
 def learn_weights(examples: Sequence[Example], steps: int, progress: OnProgress) -> dict[str, np.ndarray]:
     rng = np.random.default_rng(0)
-    sides = zip(*((example.small, example.before, example.after) for example in examples), strict=True)
+    ignored = find_ignored(examples)
+    sides = zip(*((one.small(ignored), one.before(ignored), one.after) for one in examples), strict=True)
     smalls, before, after = (torch.from_numpy(np.stack(side)).contiguous() for side in sides)
     model = fit_retouch_model(smalls, before, after, lambda share: progress(0.3 * share))
     count = _PHOTOS_A_STEP * steps
     photos = make_training_set(model, smalls, count, rng, lambda share: progress(0.3 + 0.1 * share))
     network = _distil(photos, steps, rng, lambda share: progress(0.4 + 0.6 * share))
-    return {name: value.numpy() for name, value in network.state_dict().items()}
+    weights = {name: value.numpy() for name, value in network.state_dict().items()}
+    return weights | {"ignored": np.array(ignored, np.float32), "grey_toning": find_toning(examples)}
 
 
 def _distil(photos: TrainingSet, steps: int, rng: np.random.Generator, progress: OnProgress) -> FlowLUT:

@@ -1,6 +1,7 @@
 """One pair of files, read small and reduced to what learning needs."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -12,6 +13,7 @@ from engine.core.errors import PhotoError
 from engine.core.photo import Photo
 from engine.core.view import fit_within
 from engine.develop.developer import Developer
+from engine.develop.development import Development
 from engine.develop.planes import Plane
 from engine.files.raw.decoder import Raw
 from engine.files.read import open_photo, reading
@@ -22,17 +24,28 @@ from engine.tools.learning.registration import MismatchError, register
 EDGE = 512
 _SHORTEST_SIDE = 32
 _COLOURS = 2048
-_UNSTYLED = Edit(amount=0.0, denoise=0.0)  # at the suggested t, which is what a style is given
+_PROBE = 256  # the side of the picture that colours are taken from
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
     pair: Pair
-    photo: Photo  # the original, shrunk
+    development: Development  # of the original, shrunk
     finished: np.ndarray  # the export laid over it, 8-bit sRGB
-    small: np.ndarray  # what a style decides on, (3, SMALL, SMALL)
-    before: np.ndarray  # colours that a style is given, (3, N), in no order
-    after: np.ndarray  # and what they became
+    places: np.ndarray  # of the colours that are compared, in no order
+    after: np.ndarray  # what they became, (3, N)
+
+    def before(self, ignored: Sequence[float]) -> np.ndarray:
+        """The colours that a style is given, if it ignores so much of the meter: (3, N)."""
+        return _floats(self._metered(ignored, _PROBE).reshape(-1, 3)[self.places].T)
+
+    def small(self, ignored: Sequence[float]) -> np.ndarray:
+        """What it then decides on, (3, SMALL, SMALL)."""
+        return _floats(self._metered(ignored, SMALL).transpose(2, 0, 1))
+
+    def _metered(self, ignored: Sequence[float], side: int) -> np.ndarray:
+        edit = replace(NEUTRAL, **self.development.reading(Edit()).less(ignored).settings)
+        return self.development.render(edit, size=(side, side), bits=16)
 
 
 def read_example(pair: Pair, developer: Developer) -> Example:
@@ -67,12 +80,11 @@ def _read(path: Path, role: str, *, quickly: bool = True) -> Photo:
 
 def _example(pair: Pair, photo: Photo, export: np.ndarray, developer: Developer) -> Example:
     development = developer.open(photo)
-    before = _floats(development.render(_UNSTYLED, bits=16))
-    after = register(before, export)
-    small = _floats(development.render(_UNSTYLED, size=(SMALL, SMALL), bits=16)).transpose(2, 0, 1)
-    chosen = _even_places(before)
-    colours = (picture.reshape(-1, 3)[chosen].T for picture in (before, after))
-    return Example(pair, photo, (255 * after + 0.5).astype(np.uint8), small, *colours)
+    lit = replace(NEUTRAL, t=None)
+    after = register(_floats(development.render(lit, bits=16)), export)
+    places = _even_places(_floats(development.render(lit, size=(_PROBE, _PROBE), bits=16)))
+    colours = cv2.resize(after, (_PROBE, _PROBE), interpolation=cv2.INTER_AREA).reshape(-1, 3)[places].T
+    return Example(pair, development, (255 * after + 0.5).astype(np.uint8), places, colours)
 
 
 def _even_places(picture: np.ndarray) -> np.ndarray:

@@ -66,7 +66,7 @@ def learn_style(
     path = save_style(name, weights, replace=replace)
     comparisons = []
     for example in aside:
-        comparisons.append(_compare(example, name, developer))
+        comparisons.append(_compare(example, name))
         tell("checking", len(comparisons) / len(aside))
     return Report(name, path, len(training), spare, tuple(left_out), tuple(comparisons))
 
@@ -102,9 +102,8 @@ def _split(examples: list[Example]) -> tuple[list[Example], list[Example]]:
     return [example for example in training if example not in aside], aside
 
 
-def _compare(example: Example, name: str, developer: Developer) -> Comparison:
+def _compare(example: Example, name: str) -> Comparison:
     """Through the saved file and the ordinary render, so that the figures are those of an export."""
-    development = developer.open(example.photo)
-    before, styled = (development.render(edit) for edit in (NEUTRAL, Edit(style=name, denoise=0.0)))
+    before, styled = (example.development.render(edit) for edit in (NEUTRAL, Edit(style=name, denoise=0.0)))
     distances = (delta_e(picture, example.finished) for picture in (before, styled))
     return Comparison(example.pair.original, before, styled, example.finished, *distances)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from safetensors import safe_open
 from safetensors.numpy import load_file, save
 
-from engine.adjust.edit import Edit
+from engine.adjust.edit import Edit, Pin
 from engine.core.photo import Photo
 from engine.develop.developer import Developer
 from engine.library import styles
@@ -21,12 +21,14 @@ from engine.library.styles import (
     style_names,
     style_path,
 )
+from engine.library.weights import shipped_path
 from engine.models.flowlut.model import FlowLUT
 from tests.support.damage import zeroed
 from tests.support.pictures import scene
 from tests.support.shared import ROOT, shared
 
 WEIGHTS = load_file(style_path("underwater"))
+VERSION_1 = load_file(shipped_path("underwater-1"))
 
 
 def with_header(header):
@@ -40,11 +42,12 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_a_version_1_file_is_installed_and_renders(tmp_path):
-    (file := tmp_path / "Anna's été.safetensors").write_bytes(save(WEIGHTS, {"flowlight_style": "1"}))
+    (file := tmp_path / "Anna's été.safetensors").write_bytes(save(VERSION_1, {"flowlight_style": "1"}))
     assert install_style(file) == "Anna's été"
     assert style_names() == ("natural", "underwater", "Anna's été")
     photo = Developer("cpu").open(Photo(scene()))
-    assert np.array_equal(photo.render(Edit(style="Anna's été")), photo.render(Edit(style="underwater")))
+    as_it_was = photo.render(Edit(style="underwater", denoise=0, pin=Pin(look=1)))
+    assert np.array_equal(photo.render(Edit(style="Anna's été", denoise=0)), as_it_was)
 
 
 def test_a_missing_style_is_named_and_no_name_is_a_path(folder):
@@ -94,9 +97,10 @@ def test_any_name_is_refused_or_comes_back_from_the_folder(folder, name):
         (b"", "damaged"),
         (save(WEIGHTS)[:-100], "damaged"),
         (pickle.dumps(WEIGHTS), "damaged"),
-        (save(WEIGHTS, {"flowlight_style": "2"}), "newer Flowlight"),
+        (save(WEIGHTS, {"flowlight_style": "3"}), "newer Flowlight"),
+        (save(WEIGHTS | {"meter_look": np.float32([99])}), "newer Flowlight"),
         (save(WEIGHTS, {"flowlight_style": "one"}), "damaged"),
-        (save({"other": np.zeros(3)}, {"flowlight_style": "2", "network": "other"}), "newer Flowlight"),
+        (save({"other": np.zeros(3)}, {"flowlight_style": "3", "network": "other"}), "newer Flowlight"),
         (save(WEIGHTS, {"flowlight_style": "1", "network": "other"}), "does not hold"),
         (save(WEIGHTS, {"sha256": "0" * 64}), "damaged"),
         (save(WEIGHTS) + b"1", "damaged"),
@@ -137,11 +141,11 @@ def test_a_zeroed_tail_is_neither_used_nor_installed(notes, lost):
             attempt()
 
 
-def test_a_saved_style_is_format_1_and_its_checksum_tells_real_zeros_from_a_gap():
+def test_a_saved_style_is_format_2_and_its_checksum_tells_real_zeros_from_a_gap():
     weights = WEIGHTS | {"generator.head.4.weight": WEIGHTS["generator.head.4.weight"] * 0 + 0}
     path = save_style("mine", weights)
     with safe_open(style_path("mine"), "np") as opened:
-        assert opened.metadata()["flowlight_style"] == "1"
+        assert opened.metadata()["flowlight_style"] == "2"
         assert all(np.array_equal(opened.get_tensor(key), weights[key]) for key in weights)
     content = path.read_bytes()
     path.write_bytes(zeroed(content[:100_000], 4096) + content[100_000:])
@@ -165,7 +169,7 @@ def test_a_style_opens_and_renders_whatever_the_shipped_natural_holds(tmp_path, 
     assert np.array_equal(Developer("cpu").open(Photo(scene())).render(Edit(style="after")), wanted)
 
 
-def test_format_1_holds_what_a_fresh_flowlut_does():
+def test_format_2_holds_what_a_fresh_flowlut_does():
     """A network of other shapes needs a new format, with this one still read."""
     weights = {key: value.numpy() for key, value in FlowLUT().state_dict().items()}
     assert styles.read_style(save_style("mine", weights)).keys() == weights.keys()

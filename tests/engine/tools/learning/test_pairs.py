@@ -71,4 +71,4 @@ def test_a_raw_is_seen_as_it_is_developed(tmp_path, developer):
     raw = write_dng(tmp_path / "a.dng", 0.4 * PICTURE**2.2)
     export = developer.develop(read_photo(raw), NEUTRAL, long_edge=240)
     example = read_example(Pair(raw, write_picture(tmp_path / "a.png", export)), developer)
-    assert difference(example.before, example.after) < 0.01
+    assert difference(example.before([1] * 6), example.after) < 0.01
