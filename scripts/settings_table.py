@@ -16,8 +16,8 @@ beats the photo's saved edit, which beats the default.
     flowlight export shoot -o out --warmth 0.2 --shadows 0.4 --crop 0.1,0,0.9,1
 
 The window shows most values as hundredths, so 40 on a slider is 0.4 here. `auto` lets Flowlight choose for
-each photo, and `--t 0 --amount 0 --denoise 0` switches the automatic edit off. Highlights, shadows, contrast
-and saturation act on top of the automatic look.
+each photo, and `--t 0 --amount 0 --denoise 0` switches the automatic edit off. Highlights, Shadows and
+Dehaze act before the automatic look, and Contrast, Lights, Darks and Saturation on top of it.
 
 | Setting | Option | Values | Default | What it does |
 |---|---|---|---|---|

@@ -2,7 +2,7 @@ from engine.adjust.adjustment import Adjustment
 
 ADJUSTMENT = Adjustment(
     label="Amount",
-    help="How much of the automatic look is applied.",
+    help="How much of the automatic edit is applied, apart from exposure and denoising.",
     group="Look",
     copied_as="Amount and style",
     default=1.0,
