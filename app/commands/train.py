@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_folders("--noisy", help="for the denoisers: noisy photos in input/, and clean ones in target/")
     add("--water", action="store_true", help="for flowlut: also put the targets under made-up water")
     add("--batch", type=int, help="for meter, flowlut and the denoisers: scenes or patches in each batch")
+    add("--scenes", type=int, help="for meter and flowlut: how many to make up and learn from")
     add("-o", "--output", type=Path, required=True, metavar="FILE.safetensors")
     add("--steps", type=int, help="batches to train on")
     add("--seed", type=int)
@@ -40,12 +41,12 @@ def run(args: argparse.Namespace) -> int:
     given.setdefault("steps", DEFAULT_STEPS[args.model])
     recipe = Recipe(**given)
     if (
-        min(recipe.steps, 1 if recipe.batch is None else recipe.batch) < 1
+        any(given.get(name, 1) < 1 for name in ("steps", "batch", "scenes"))
         or recipe.seed < 0
         or not 0 <= recipe.validation < 1
     ):
         raise UsageError(
-            "--steps and --batch must be at least 1, --seed at least 0, and --validation from 0 to below 1"
+            "--steps, --batch and --scenes must be at least 1, --seed at least 0, and --validation from 0 to below 1"
         )
     if not 0.25 <= recipe.saturation <= 4:
         raise UsageError("--saturation must be from 0.25 to 4")

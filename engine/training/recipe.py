@@ -31,6 +31,7 @@ class Recipe:
     masks: Sequence[Path] = ()  # folders with photos in input/, and their subjects in white in target/
     noisy: Sequence[Path] = ()  # folders with noisy photos in input/, and the same without noise in target/
     water: bool = False  # also learn from the targets under made-up water
+    scenes: int | None = None  # that are made up for the automatic edit, each in two shots
     batch: int | None = None
     seed: int = 0
     validation: float = 0.1  # share of scenes set aside

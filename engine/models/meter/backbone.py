@@ -1,10 +1,8 @@
-"""MobileNetV3-Large (Howard et al., 2019), which tells the meter what a photo shows."""
+"""MobileNetV3-Large (Howard et al., 2019), which tells the meter what a photo shows. It is never trained here."""
 
-import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-FEATURES = 960
 # Of each block: its kernel, inner width, outputs, stride, and the width of its gate, if it has one.
 _BLOCKS = (
     *((3, 16, 16, 1, 0), (3, 64, 24, 2, 0), (3, 72, 24, 1, 0)),
@@ -16,16 +14,9 @@ _BLOCKS = (
 _FIRST_HARDSWISH = 6
 
 
-class ScaledConv(nn.Conv2d):
-    """Its gain is a frozen batch norm's. Folded into the weights, it would upset their learning rates."""
-
-    def __init__(self, inputs: int, outputs: int, kernel: int = 1, stride: int = 1, groups: int = 1) -> None:
-        super().__init__(inputs, outputs, kernel, stride, kernel // 2, groups=groups)
-        self.gain: Tensor
-        self.register_buffer("gain", torch.ones(outputs, 1, 1, 1))
-
-    def forward(self, x: Tensor) -> Tensor:
-        return self._conv_forward(x, self.weight * self.gain, self.bias)
+def _conv(inputs: int, outputs: int, kernel: int = 1, stride: int = 1, groups: int = 1) -> nn.Conv2d:
+    """With its batch norm folded in."""
+    return nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, groups=groups)
 
 
 class _Gate(nn.Module):
@@ -43,15 +34,14 @@ class _Residual(nn.Sequential):
 
 
 def backbone() -> nn.Sequential:
-    """From (B, 3, H, W) to (B, FEATURES, H / 32, W / 32)."""
-    layers: list[nn.Module] = [ScaledConv(3, 16, 3, 2), nn.Hardswish()]
+    layers: list[nn.Module] = [_conv(3, 16, 3, 2), nn.Hardswish()]
     inputs = 16
     for number, (kernel, inner, outputs, stride, gate) in enumerate(_BLOCKS):
         activation = nn.ReLU if number < _FIRST_HARDSWISH else nn.Hardswish
-        parts: list[nn.Module] = [ScaledConv(inputs, inner), activation()] if inner != inputs else []
-        parts += [ScaledConv(inner, inner, kernel, stride, inner), activation()]
+        parts: list[nn.Module] = [_conv(inputs, inner), activation()] if inner != inputs else []
+        parts += [_conv(inner, inner, kernel, stride, inner), activation()]
         parts += [_Gate(inner, gate)] if gate else []
         block = _Residual if (inputs, stride) == (outputs, 1) else nn.Sequential
-        layers.append(block(*parts, ScaledConv(inner, outputs)))
+        layers.append(block(*parts, _conv(inner, outputs)))
         inputs = outputs
-    return nn.Sequential(*layers, ScaledConv(inputs, FEATURES), nn.Hardswish())
+    return nn.Sequential(*layers, _conv(inputs, 960), nn.Hardswish()).requires_grad_(False)

@@ -1,22 +1,31 @@
 """The meter's network: what a photo shows, and how its tones lie, say what is wrong with it."""
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
-from engine.models.meter.backbone import FEATURES, backbone
+from engine.models.meter.backbone import backbone
 from engine.models.meter.reading import Needs
 from engine.models.meter.statistics import STATISTIC_COUNT
-from engine.models.precision import fast_precision
-from engine.models.small_copies import pivot_of
+from engine.models.small_copies import brightest, pivot_of
 
 _WIDTH = 256
+# The backbone's layers that are read, with their widths. Early ones know colour, and late ones things.
+_TAPS = {1: 16, 4: 24, 7: 40, 11: 80, 13: 112, 16: 160, 18: 960}
+_SHADE_TAPS = (13, 16)  # these are also read where the picture is dark
+_LAYOUT = 4  # cells along each side
+_FEATURES = sum(_TAPS.values()) + sum(_TAPS[tap] for tap in _SHADE_TAPS) + 3 * _LAYOUT**2
 
 
 class Meter(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.backbone = backbone()
-        self.scene = nn.Sequential(nn.Dropout(0.2), nn.Linear(FEATURES, _WIDTH))
+        self.centre: Tensor
+        self.log_scale: Tensor
+        self.register_buffer("centre", torch.zeros(_FEATURES + STATISTIC_COUNT))
+        self.register_buffer("log_scale", torch.zeros(_FEATURES + STATISTIC_COUNT))
+        self.scene = nn.Sequential(nn.Dropout(0.3), nn.Linear(_FEATURES, _WIDTH))
         self.tones = nn.Sequential(nn.Linear(STATISTIC_COUNT, _WIDTH), nn.SiLU(), nn.Linear(_WIDTH, _WIDTH))
         self.head = nn.Sequential(
             nn.SiLU(), nn.Linear(_WIDTH, _WIDTH), nn.SiLU(), nn.Linear(_WIDTH, len(Needs._fields))
@@ -24,8 +33,26 @@ class Meter(nn.Module):
 
     def forward(self, view: Tensor, statistics: Tensor) -> tuple[Tensor, ...]:
         """`Needs`, each (B,), and not yet held to their ranges."""
+        return self.decide(self.observe(view, statistics)).unbind(1)
+
+    def observe(self, view: Tensor, statistics: Tensor) -> Tensor:
+        """The part that learns nothing."""
         # The scene is seen at one brightness, so that the answer follows the exposure smoothly.
         seen = (0.5 * view / (pivot_of(view) + 0.02)).clamp_max(1.6)
-        with fast_precision(view.device):
-            features = self.backbone(((seen - 0.45) / 0.225).contiguous(memory_format=torch.channels_last))
-        return self.head(self.scene(features.float().mean((2, 3))) + self.tones(statistics)).unbind(1)
+        x = ((seen - 0.45) / 0.225).contiguous(memory_format=torch.channels_last)
+        features = [F.avg_pool2d(seen, view.shape[-1] // _LAYOUT).flatten(1)]
+        for number, layer in enumerate(self.backbone):
+            x = layer(x)
+            if number in _TAPS:
+                features.append(x.mean((2, 3)))
+            if number in _SHADE_TAPS:
+                shade = (
+                    (-6 * F.avg_pool2d(brightest(seen), view.shape[-1] // x.shape[-1])).flatten(2).softmax(2)
+                )
+                features.append((x.flatten(2) * shade).sum(2))
+        return torch.cat([*features, statistics], 1)
+
+    def decide(self, observed: Tensor) -> Tensor:
+        even = (observed - self.centre) * self.log_scale.exp()
+        features, statistics = even.split([_FEATURES, STATISTIC_COUNT], 1)
+        return self.head(self.scene(0.25 * features.clamp(-5, 5)) + self.tones(statistics))

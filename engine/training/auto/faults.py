@@ -77,10 +77,10 @@ def unevenly_lit(pictures: Tensor, dice: Dice) -> Tensor:
 
 def spoilt(pictures: Tensor, rng: np.random.Generator) -> Tensor:
     for fault, odds in (
-        (hazy, 0.2),
+        (hazy, 0.25),
         (backlit, 0.1),
         (unevenly_lit, 0.04),
-        (miscoloured, 0.38),
+        (miscoloured, 0.5),
         (misexposed, 0.55),
     ):
         if len(chosen := pictures[is_chosen := Dice(pictures, rng).chance(odds).flatten()]):

@@ -21,9 +21,9 @@ def _quantile(planes: Tensor, share: float) -> Tensor:
 
 
 def _levelled(small: Tensor) -> Tensor:
-    black = 0.8 * (_quantile(small.amin(1), 0.002) - 0.035).clamp(0, 0.14)
+    black = 0.8 * (_quantile(small.amin(1), 0.002) - 0.045).clamp(0, 0.14)
     small = (small - black) / (1 - black)
-    return (small * (0.95 / _quantile(brightest(small), 0.998)).clamp(1, 1.35) ** 0.7).clamp(0, 1)
+    return (small * (0.95 / _quantile(brightest(small), 0.998)).clamp(1, 1.35) ** 0.65).clamp(0, 1)
 
 
 def _backlight(small: Tensor) -> Tensor:
@@ -33,7 +33,7 @@ def _backlight(small: Tensor) -> Tensor:
     light = brightest(small)
     shade = smoothstep(light, 0.4, 0.2) * smoothstep(light, 0.005, 0.03)
     share = (shade * central).mean((2, 3), keepdim=True) / central.mean()
-    return smoothstep(share, 0.08, 0.5) * smoothstep(
+    return smoothstep(share, 0.12, 0.5) * smoothstep(
         _quantile(light[..., : SMALL * 2 // 3, :], 0.8), 0.42, 0.7
     )
 
@@ -42,7 +42,7 @@ def finished(small: Tensor) -> Tensor:
     small = _levelled(small)
     pivot, light, colour = pivot_of(small), brightest(small), small.unbind(1)
     fields = local_light(
-        surroundings(small, small, pivot, False), {"shadows": 0.04 + 0.8 * _backlight(small)}, False
+        surroundings(small, small, pivot, False), {"shadows": 0.85 * _backlight(small)}, False
     )
     maps = stretched(in_order(fields, False), SMALL, SMALL).split(1, 1)
     shift = dot(tone_shares(TORCH, light, pivot, False), maps)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
@@ -10,7 +11,9 @@ from engine.core.arrays import stretched
 from engine.core.colour import decode_srgb
 from engine.models.small_copies import SMALL, to_grid
 from engine.models.tensor_ops import TORCH
-from engine.training.auto.faults import cast_of, exposed, veiled
+from engine.training.auto.dice import Dice
+from engine.training.auto.faults import backlit, cast_of, exposed, unevenly_lit, veiled
+from engine.training.auto.finishing import finished
 from engine.training.auto.shots import ShotMaker
 from engine.training.losses import psnr
 
@@ -46,10 +49,10 @@ def colour_error(pictures: Tensor, targets: Tensor) -> Tensor:
     return (0.7 * (light - wanted_light) ** 2 + colour + 0.01).sqrt().mean((1, 2))
 
 
-def shot_error(results: Tensor, target: Tensor) -> Tensor:
+def shot_error(results: Tensor, targets: Tensor) -> Tensor:
     """Both shots of a scene should come near the target, and, where that is in doubt, near each other."""
-    errors = colour_error(results, target.repeat(2, 1, 1, 1))
-    return F.smooth_l1_loss(errors, 0 * errors, beta=3).mean() + 0.35 * colour_error(*results.chunk(2)).mean()
+    errors = colour_error(results, targets)
+    return F.smooth_l1_loss(errors, 0 * errors, beta=3).mean() + 0.5 * colour_error(*results.chunk(2)).mean()
 
 
 def validate(edit: Callable[[Tensor], Tensor], shots: ShotMaker) -> dict[str, float]:
@@ -62,6 +65,11 @@ def validate(edit: Callable[[Tensor], Tensor], shots: ShotMaker) -> dict[str, fl
     if shots.pairs_aside:
         figures["pairs PSNR"] = psnr(edit(shots.pairs_aside[0]), plain(shots.pairs_aside[1])).mean().item()
     if (photos := shots.photos_aside) is not None:
+        for name, fault in (("backlit", backlit), ("uneven light", unevenly_lit)):  # which no table can mend
+            views = fault(photos, Dice(photos, np.random.default_rng(0)))
+            figures[f"{name} PSNR"] = (
+                psnr(edit(views), to_grid(finished(stretched(photos, SMALL, SMALL)))).mean().item()
+            )
         good = edit(photos)
         figures["finished moves"] = colour_error(good, plain(photos)).mean().item()
         for name, fault in STANDARD_FAULTS.items():
