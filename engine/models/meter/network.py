@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from engine.models.meter.backbone import backbone
 from engine.models.meter.reading import Needs
-from engine.models.meter.statistics import STATISTIC_COUNT
+from engine.models.meter.statistics import STATISTIC_COUNT, floor_of
 from engine.models.small_copies import brightest, pivot_of
 
 _WIDTH = 256
@@ -25,7 +25,7 @@ class Meter(nn.Module):
         self.log_scale: Tensor
         self.register_buffer("centre", torch.zeros(_FEATURES + STATISTIC_COUNT))
         self.register_buffer("log_scale", torch.zeros(_FEATURES + STATISTIC_COUNT))
-        self.scene = nn.Sequential(nn.Dropout(0.3), nn.Linear(_FEATURES, _WIDTH))
+        self.scene = nn.Sequential(nn.Dropout(0.5), nn.Linear(_FEATURES, _WIDTH))
         self.tones = nn.Sequential(nn.Linear(STATISTIC_COUNT, _WIDTH), nn.SiLU(), nn.Linear(_WIDTH, _WIDTH))
         self.head = nn.Sequential(
             nn.SiLU(), nn.Linear(_WIDTH, _WIDTH), nn.SiLU(), nn.Linear(_WIDTH, len(Needs._fields))
@@ -33,7 +33,7 @@ class Meter(nn.Module):
 
     def forward(self, view: Tensor, statistics: Tensor) -> tuple[Tensor, ...]:
         """`Needs`, each (B,), and not yet held to their ranges."""
-        return self.decide(self.observe(view, statistics)).unbind(1)
+        return tuple(self.decide(self.observe(view, statistics)))
 
     def observe(self, view: Tensor, statistics: Tensor) -> Tensor:
         """The part that learns nothing."""
@@ -52,7 +52,10 @@ class Meter(nn.Module):
                 features.append((x.flatten(2) * shade).sum(2))
         return torch.cat([*features, statistics], 1)
 
-    def decide(self, observed: Tensor) -> Tensor:
+    def decide(self, observed: Tensor) -> Needs:
         even = (observed - self.centre) * self.log_scale.exp()
         features, statistics = even.split([_FEATURES, STATISTIC_COUNT], 1)
-        return self.head(self.scene(0.25 * features.clamp(-5, 5)) + self.tones(statistics))
+        needs = Needs(*self.head(self.scene(0.25 * features.clamp(-5, 5)) + self.tones(statistics)).unbind(1))
+        # A veil must be judged to a few levels, so the head only says how much of the darkest tone is one.
+        floor = floor_of(observed[:, _FEATURES:]) * needs.brightness.detach().clamp(-1.0, 1.5).exp()
+        return needs._replace(dehaze=2 * floor * needs.dehaze)

@@ -31,3 +31,9 @@ def statistics_of(small: Array, file_facts: Array) -> Array:
     changes = _ordered(abs(corner - levels[..., :-1, 1:]) + abs(corner - levels[..., 1:, :-1]))
     others = [light.mean(axis=(2, 3)), changes[..., changes.shape[2] // 2], to_device(small, file_facts)]
     return xp.log(xp.concatenate([quantiles.reshape(len(small), -1), *others], 1).clip(0) + 0.02) + 1.2
+
+
+def floor_of(statistics: Array) -> Array:
+    """A little over the darkest tone of the darkest channel, (B,)."""
+    xp = namespace(statistics)
+    return xp.exp(xp.amin(statistics[:, : 3 * len(_SHARES) : len(_SHARES)], 1) - 1.2)

@@ -71,7 +71,7 @@ class Analyser:
 
 def read(meter: Meter, analysed: Analysed) -> Needs:
     """Each need is (B, 1, 1, 1)."""
-    return Needs(*meter.decide(analysed.observed).T[..., None, None, None])
+    return Needs(*(need.view(-1, 1, 1, 1) for need in meter.decide(analysed.observed)))
 
 
 def corrected(analysed: Analysed, needs: Needs) -> Tensor:

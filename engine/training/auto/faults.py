@@ -88,6 +88,16 @@ def spoilt(pictures: Tensor, rng: np.random.Generator) -> Tensor:
     return pictures
 
 
+def spoilt_once(pictures: Tensor, dice: Dice) -> Tensor:
+    """Most real photos have one fault at most."""
+    kind = dice.between(0, 1)
+    stops = torch.where(kind < 0.28, dice.between(0.4, 1.2), dice.between(-1.8, -0.5))
+    misexposed = exposed(pictures, stops, dice.chance(0.3) * dice.between(0.3, 0.9))
+    return torch.where(
+        kind < 0.42, misexposed, torch.where(kind < 0.85, hazy(pictures, dice), miscoloured(pictures, dice))
+    )
+
+
 def with_lamp(pictures: Tensor, dice: Dice) -> Tensor:
     """Not a fault: a small light in the frame, which says nothing of how the rest is exposed."""
     away = torch.hypot(dice.across - dice.between(0, 1), dice.down - dice.between(0, 0.8))

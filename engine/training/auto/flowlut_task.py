@@ -21,7 +21,7 @@ from engine.models.small_copies import SMALL, guide_for, to_grid
 from engine.models.tensor_ops import TORCH
 from engine.training.auto.correcting import Analyser, corrected, read
 from engine.training.auto.dice import Dice
-from engine.training.auto.scoring import colour_error, shot_error, validate
+from engine.training.auto.scoring import colour_error, harm, shot_error, validate
 from engine.training.auto.shots import ShotMaker
 from engine.training.auto.stock import Stock
 from engine.training.losses import Lpips, rms
@@ -71,6 +71,7 @@ class FlowLutTask:
         *parts, targets = self._stock.draw(rng)
         changes, picture, steering = _looked_up(self.network, handed := Handed(*parts))
         loss = shot_error(picture, targets) / 100 + 2 * rms(picture.clamp(0, 1) - targets).square().mean()
+        loss = loss + harm(to_grid(handed.small), picture, targets) / 100
         loss = loss + 3 * reversal(changes, rng) + 2e-4 * roughness(changes) + 0.1 * loose_ends(changes)
         # The flow costs far more than the rest, so it sees only the few pictures that tables serve worst.
         errors = colour_error(picture, targets).detach()

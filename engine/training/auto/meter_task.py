@@ -16,7 +16,7 @@ from engine.models.meter.statistics import FILE_FACT_COUNT
 from engine.models.saving import load_completed
 from engine.models.small_copies import GRID
 from engine.training.auto.correcting import Analysed, Analyser, corrected, read
-from engine.training.auto.scoring import shot_error, validate
+from engine.training.auto.scoring import harm, shot_error, validate
 from engine.training.auto.shots import ShotMaker
 from engine.training.auto.stock import Stock
 from engine.training.recipe import Recipe, TrainingError
@@ -53,7 +53,7 @@ def _hints(needs: Needs, results: Tensor, targets: Tensor) -> Tensor:
 
 
 class MeterTask:
-    learning_rate, weight_decay = 2e-3, 0.1
+    learning_rate, weight_decay = 2e-3, 0.3
 
     def __init__(self, recipe: Recipe, device: torch.device) -> None:
         self.network = meter = Meter()
@@ -82,6 +82,7 @@ class MeterTask:
         darkness_error = (free.darkness - torch.where(darkness > 0, darkness, -0.05)).abs().mean()
         results, sliders = corrected(analysed, needs), torch.cat(needs[3:], 1).abs().sum(1).mean()
         error = shot_error(results, targets) + (1 - progress) * _hints(needs, results, targets)
+        error = error + harm(analysed.colour, results, targets)
         return (error + 20 * past + 5 * darkness_error + _SLIDER_COST * sliders) / 10
 
     def validate(self, network: Meter) -> dict[str, float]:

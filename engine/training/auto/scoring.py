@@ -9,7 +9,8 @@ from torch import Tensor
 
 from engine.core.arrays import stretched
 from engine.core.colour import decode_srgb
-from engine.models.small_copies import SMALL, to_grid
+from engine.core.guided import smoothstep
+from engine.models.small_copies import SMALL, luma, to_grid
 from engine.models.tensor_ops import TORCH
 from engine.training.auto.dice import Dice
 from engine.training.auto.faults import backlit, cast_of, exposed, unevenly_lit, veiled
@@ -17,6 +18,8 @@ from engine.training.auto.finishing import finished
 from engine.training.auto.shots import ShotMaker
 from engine.training.losses import psnr
 
+_LIKENESS = 0.8
+_GREYING_COST, _DIMMING_COST = 120, 20
 _TO_XYZ = ((0.4339, 0.3762, 0.1899), (0.2126, 0.7152, 0.0722), (0.0177, 0.1095, 0.8728))  # over white's
 
 
@@ -52,7 +55,18 @@ def colour_error(pictures: Tensor, targets: Tensor) -> Tensor:
 def shot_error(results: Tensor, targets: Tensor) -> Tensor:
     """Both shots of a scene should come near the target, and, where that is in doubt, near each other."""
     errors = colour_error(results, targets)
-    return F.smooth_l1_loss(errors, 0 * errors, beta=3).mean() + 0.5 * colour_error(*results.chunk(2)).mean()
+    return (
+        F.smooth_l1_loss(errors, 0 * errors, beta=3).mean()
+        + _LIKENESS * colour_error(*results.chunk(2)).mean()
+    )
+
+
+def harm(shots: Tensor, results: Tensor, targets: Tensor) -> Tensor:
+    """What offends more than its ΔE says: white that turns grey, and things that get darker for no reason."""
+    before, after, wanted = map(luma, (shots, results, targets))
+    greyed = smoothstep(shots.amin(1, keepdim=True), 0.9, 0.98) * (0.94 - after).relu()
+    dimmed = (torch.minimum(before, wanted) - after).relu()
+    return (_GREYING_COST * greyed + _DIMMING_COST * dimmed).mean()
 
 
 def validate(edit: Callable[[Tensor], Tensor], shots: ShotMaker) -> dict[str, float]:

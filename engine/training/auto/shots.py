@@ -13,7 +13,7 @@ from torch import Tensor
 from engine.core.arrays import lerp, stretched
 from engine.core.guided import blur
 from engine.models.meter.statistics import VIEW
-from engine.models.small_copies import SMALL
+from engine.models.small_copies import SMALL, luma
 from engine.training.auto import faults
 from engine.training.auto.dice import Dice
 from engine.training.auto.finishing import finished
@@ -26,7 +26,15 @@ _DARK = 45  # of 255. Pairs whose inputs are typically darker show underexposure
 _KNOTS = 17
 # Real pairs alone overcook finished photos, and made-up faults alone give a timid edit.
 SHARES = {
-    **{"photo": 0.37, "lamp": 0.05, "subject": 0.06, "bracket": 0.16, "dark": 0.06},
+    **{
+        "photo": 0.37,
+        "fault": 0.32,
+        "lamp": 0.05,
+        "subject": 0.06,
+        "snow": 0.045,
+        "bracket": 0.16,
+        "dark": 0.06,
+    },
     **{"retouch": 0.1, "borrowed": 0.09, "mood": 0.08, "sunset": 0.03},
 }
 PAIRS_ONLY_SHARES = {"retouch": 0.6, "dark": 0.6, "borrowed": 0.1, "water": 0.5}
@@ -88,11 +96,12 @@ class ShotMaker:
         good = [[row for folder in good for row in folder], *good] if good else []
         rows |= {
             "photo": good,
+            "fault": good,
             "lamp": good,
             "borrowed": good * bool(retouches),
             "water": good * recipe.water,
         }
-        rows["sunset"] = rows["bracket"]
+        rows |= {"sunset": rows["bracket"], "snow": rows["subject"]}
         self._rows = {kind: [folder for folder in folders if folder] for kind, folders in rows.items()}
         shares = SHARES if recipe.photos else PAIRS_ONLY_SHARES
         self._shares = {kind: share for kind, share in shares.items() if self._rows[kind]}
@@ -115,7 +124,9 @@ class ShotMaker:
         target = stretched(target, SMALL, SMALL).clamp(0, 1)
         # A retoucher's work and a mood are kept as they are.
         unfinished = [
-            kind in ("photo", "lamp", "subject", "bracket", "dark") for kind in made for _ in made[kind][0]
+            kind in ("photo", "fault", "lamp", "subject", "bracket", "dark")
+            for kind in made
+            for _ in made[kind][0]
         ]
         target = torch.where(target.new_tensor(unfinished).view(-1, 1, 1, 1) > 0, finished(target), target)
         views = torch.cat([first, second])
@@ -127,6 +138,8 @@ class ShotMaker:
             case "photo":
                 one = faults.saturated(one, 1.0 * dice.chance(0.97))
                 return Shots(one, faults.spoilt(one, rng), one)
+            case "fault":
+                return Shots(one, faults.spoilt_once(one, dice), one)
             case "lamp":
                 dim = faults.exposed(one, dice.between(-6, -1), dice.between(0, 0.6))
                 return Shots(dim, faults.with_lamp(dim, dice), one)
@@ -135,6 +148,19 @@ class ShotMaker:
                 one = faults.exposed(one, -dice.between(2, 6) * is_low_key * (1 - mask))
                 stops = lerp(dice.between(-0.2, 0.9), -dice.between(0.8, 3), mask) * ~is_low_key
                 return Shots(one, faults.exposed(one, stops, 0.6), one)
+            case "snow":  # or a white wall: pale, and not overexposed
+                light = luma(one.flip(3))
+                pale = dice.between(0.78, 0.94) + dice.between(0.05, 0.3) * (
+                    light - light.mean((2, 3), keepdim=True)
+                )
+                pale = (pale + dice.field(0.02)) * (
+                    1 + 0.03 * faults.cast_of(dice.normal(0.6) - 0.4, dice.normal(0.1))
+                )
+                kept = torch.maximum(
+                    blur(last, 0.7) * dice.chance(0.8), 1.0 * (dice.down < dice.between(-0.4, 0.45))
+                )
+                one = lerp(pale.clamp(0, 0.98), one, kept)
+                return Shots(one, faults.exposed(one, dice.between(-1.8, 0), dice.between(0, 0.7)), one)
             case "bracket":
                 other = torch.where(dice.chance(0.15), faults.miscoloured(pictures[1], dice), pictures[1])
                 return Shots(one, faults.jittered(other, dice), last)
