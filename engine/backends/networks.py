@@ -50,10 +50,12 @@ class Models:
         with self._loading:
             if (look, name) not in self._styles or self._styles[look, name][0] is not weights:
                 notes = _FIRST_FORMAT | {**weights}
-                meter = LOOKS[int(notes["meter_look"][0])].networks["meter"]
+                taught_under = int(notes["meter_look"][0])
+                meter = LOOKS[taught_under].networks["meter"]
                 self._styles[look, name] = (
                     weights,
                     Style(
+                        look if file else taught_under,
                         self._lazily(self._load, "blend", weights),
                         self._lazily(self._load, "refine", weights),
                         self._lazily(self._shipped, "meter", {"": meter}),

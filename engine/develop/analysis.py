@@ -8,6 +8,8 @@ from engine.adjust.edit import RANGES
 from engine.adjust.manual import slider_for
 from engine.backends.device import Device
 from engine.core.arrays import on_host, pooled, stretched
+from engine.core.photo import Encoding
+from engine.develop.flat_areas import FlatAreas
 from engine.models.illumflow.path import LightPath
 from engine.models.looks import LOOKS
 from engine.models.meter.reading import METERED, Needs, Reading, brightness_of
@@ -16,14 +18,22 @@ from engine.models.sketch import Sketch
 from engine.models.small_copies import colourfulness
 from engine.render.tone_maps import surroundings
 
+_FURTHEST_T, _SLOWEST = 1.5, 0.2  # the latter in brightness for each unit of t
 _NEAR_ENOUGH = 0.004  # of brightness, which is an eightieth of a stop
 
 
 class Analysis:
     def __init__(
-        self, sketch: Sketch, device: Device, version: int, style: str, pinned: Reading | None
+        self,
+        squeezed: np.ndarray,
+        encoding: Encoding | None,
+        device: Device,
+        version: int,
+        style: str,
+        pinned: Reading | None,
     ) -> None:
-        self.sketch, self.device = sketch, device
+        self.encoding, self.device = encoding, device
+        self.sketch = Sketch(squeezed, encoding, LOOKS[version].hides_lamps)
         self.version, self.style = version, style  # of the look, and its name
         self._pinned = pinned
         self._gains = {0.0: 1.0}
@@ -50,6 +60,10 @@ class Analysis:
         return self.device.run(
             lambda on: LightPath(self.sketch, on.models.light(self.version), darkness, look)
         )
+
+    @cached_property
+    def flat_areas(self) -> FlatAreas:
+        return FlatAreas(self.sketch)
 
     @cached_property
     def surroundings(self) -> np.ndarray:
@@ -85,11 +99,13 @@ class Analysis:
     def _t_that_adds(self, brightness: float) -> float:
         """By the secant method, since brightness rises smoothly with t."""
         as_shot = brightness_of(self.sketch.shown).item()
+        # A photo that has not got there by then is mostly black or white, and the rest would burn out.
+        furthest = min(abs(brightness) / _SLOWEST, _FURTHEST_T)
         last, last_added, t = 0.0, 0.0, min(brightness / 0.6, 1.0)
         for _ in range(4 * (abs(brightness) > _NEAR_ENOUGH)):
             added = brightness_of(self.picture_at(t)).item() - as_shot
             if abs(added - brightness) < _NEAR_ENOUGH or abs(added - last_added) < 1e-5:
                 break
             step = (brightness - added) * (t - last) / (added - last_added)
-            last, last_added, t = t, added, float(np.clip(t + step, *RANGES["t"]))
+            last, last_added, t = t, added, min(max(t + step, -furthest), furthest)
         return t

@@ -1,6 +1,5 @@
 """One photo's noise: how much there is, and, tile by tile, what it is."""
 
-import math
 import threading
 from collections import defaultdict
 from itertools import product
@@ -21,14 +20,14 @@ from engine.render.plan import NOISE_SCALE
 REACH = 56  # pixels farther away than this have no visible effect on its result
 TILE = 640  # a multiple of the stride, so that every tile meets the network as the whole photo would
 SAMPLE, SAMPLES_ACROSS = 64, 5
-FINER_GRAIN = (4e6, 16e6)  # pixels. Between these, what does not show doubles, as each pixel's side halves
+FINER_GRAIN = (4e6, 16e6)  # pixels. Between these, more goes unseen, as each pixel's side halves
 DEEP_GAIN = 2.0  # a photo that is brightened this much needs the larger CRFR
 _TILES_AT_ONCE = threading.Semaphore(min(core_count(), 16))  # of all photos together, since each takes 100 MB
 
 
 def auto_strength(level: float, gain: float, usual_gain: float, pixel_count: int, look: int) -> float:
     """Leaves the same faint grain at every gain, so no pixel moves against the slider as this changes."""
-    unseen = LOOKS[look].unseen_noise / 255 * math.sqrt(np.clip(pixel_count, *FINER_GRAIN) / FINER_GRAIN[0])
+    unseen = float(np.interp(pixel_count**0.5, np.sqrt(FINER_GRAIN), LOOKS[look].unseen_noise)) / 255
     left = unseen * min(unseen / max(level * usual_gain, 1e-6), 1) ** 2
     return max(1 - left / max(level * gain, 1e-6), 0.0)
 

@@ -17,7 +17,6 @@ from engine.core.photo import OutputSpace, Photo
 from engine.core.view import Region, Size, View, fit_within
 from engine.develop.analysis import Analysis
 from engine.develop.denoising import DEEP_GAIN, Noise, auto_strength
-from engine.develop.flat_areas import FlatAreas
 from engine.develop.inside import Inside, look_inside
 from engine.develop.one_photo_fusion import OnePhotoFusion
 from engine.develop.planning import Planner
@@ -25,7 +24,7 @@ from engine.develop.sampling import Sampler
 from engine.develop.uploaded import UploadedPhoto
 from engine.models.looks import current_look
 from engine.models.meter.reading import CORRECTIONS, Reading
-from engine.models.sketch import SKETCH_SIZE, Sketch
+from engine.models.sketch import SKETCH_SIZE
 from engine.render.plan import LINE_MAPS, Plan
 
 Result = TypeVar("Result")
@@ -48,13 +47,8 @@ class Development:
         self._moving = threading.Lock()
 
     @cached_property
-    def _sketch(self) -> Sketch:
-        squeezed = self._on_device(lambda uploaded: uploaded.shrunk((SKETCH_SIZE, SKETCH_SIZE)))
-        return Sketch(squeezed, self.photo.encoding)
-
-    @cached_property
-    def _flat_areas(self) -> FlatAreas:
-        return FlatAreas(self._sketch)
+    def _squeezed(self) -> np.ndarray:
+        return self._on_device(lambda uploaded: uploaded.shrunk((SKETCH_SIZE, SKETCH_SIZE)))
 
     @property
     def nbytes(self) -> int:
@@ -140,14 +134,14 @@ class Development:
         planner, fusion = self._planner(resolved), None
         if resolved.fusion:
             if planner not in self._fusions:
-                self._fusions[planner] = OnePhotoFusion(planner, self._flat_areas)
+                self._fusions[planner] = OnePhotoFusion(planner)
             fusion = self._fusions[planner].maps(resolved)
         plan = planner.plan(resolved, space, bits, fusion, t)
         # Fusing, here or from a bracket's frames, would magnify what the maps vary by in a flat area.
         apart = 0.0 if t is None else abs(t - (resolved.t or 0.0))
         if share := min(resolved.fusion + apart / FRAME_ONSET, 1.0):
             fits = plan.maps[:LINE_MAPS]
-            fits[:] = lerp(fits, self._flat_areas.evened_fits(fits), share)
+            fits[:] = lerp(fits, planner.analysis.flat_areas.evened_fits(fits), share)
         return plan
 
     def _on_device(self, work: Callable[[UploadedPhoto], Result]) -> Result:
@@ -162,14 +156,13 @@ class Development:
 
     def _planner(self, edit: Edit) -> Planner:
         look, pinned = edit.pin.look if edit.pin else current_look(), edit.pinned_reading
-        key = (
-            look,
-            pinned,
-            self._device.run(lambda on: on.models.style(look, edit.style)),
-        )  # it can be learnt anew
+        style = self._device.run(lambda on: on.models.style(look, edit.style))
+        key = style, pinned  # not its name, since it can be learnt anew
         if key not in self._planners:
-            analysis = Analysis(self._sketch, self._device, look, edit.style, pinned)
-            self._planners.setdefault(key, Planner(analysis, self.photo.encoding))
+            analysis = Analysis(
+                self._squeezed, self.photo.encoding, self._device, style.look, edit.style, pinned
+            )
+            self._planners.setdefault(key, Planner(analysis))
         return self._planners[key]
 
     def _metered(self, edit: Edit) -> Edit:

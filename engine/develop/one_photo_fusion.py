@@ -9,7 +9,6 @@ from engine.adjust.edit import Edit
 from engine.core.arrays import pooled, stretched
 from engine.core.guided import blur
 from engine.core.ops import NUMPY
-from engine.develop.flat_areas import FlatAreas
 from engine.develop.planning import Planner
 from engine.models.fmmef.fuser import Fuser
 from engine.models.sketch import SKETCH_SIZE
@@ -28,8 +27,8 @@ STIFFNESS = 0.01  # a tone that is absent from a place follows its neighbours
 
 
 class OnePhotoFusion:
-    def __init__(self, planner: Planner, flat_areas: FlatAreas) -> None:
-        self._planner, self._analysis, self._flat_areas = planner, planner.analysis, flat_areas
+    def __init__(self, planner: Planner) -> None:
+        self._planner, self._analysis = planner, planner.analysis
         self._known: dict[tuple[float, float], np.ndarray] = {}
 
     def maps(self, edit: Edit) -> np.ndarray:
@@ -100,7 +99,7 @@ class OnePhotoFusion:
 
     def _evened(self, maps: np.ndarray) -> np.ndarray:
         """FMMEF's weights change near an edge, and a fit carries that far into the sky beside it."""
-        evened = self._flat_areas.evened(maps, pooled(self._shares, SIDE // GRID))
+        evened = self._analysis.flat_areas.evened(maps, pooled(self._shares, SIDE // GRID))
         return in_order(evened, self._analysis.sketch.scene_linear)
 
 

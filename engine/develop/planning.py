@@ -66,8 +66,8 @@ def _balance(settings: Settings, sketch: Sketch, encoding: Encoding | None, shif
 class Planner:
     """For one photo in one style."""
 
-    def __init__(self, analysis: Analysis, encoding: Encoding | None) -> None:
-        self.analysis, self._encoding = analysis, encoding
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
         self._table = lru_cache(maxsize=2)(self._corrected_table)
 
     @cached_property
@@ -97,7 +97,7 @@ class Planner:
 
         `fusion` holds one-photo fusion's maps. `t` replaces the edit's, and may lie past the slider's ends.
         """
-        analysis, encoding, settings = self.analysis, self._encoding, moved(edit)
+        analysis, encoding, settings = self.analysis, self.analysis.encoding, moved(edit)
         t = (edit.t or 0.0) if t is None else t
         scene_linear, tones = analysis.sketch.scene_linear, fusion
         if has_local_light(settings):

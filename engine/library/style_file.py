@@ -41,7 +41,7 @@ _LAYERS: Shapes = {  # each has a weight of this shape, and a bias for each outp
     "generator.head.4": (8, 128),
 }
 _LAYERS_OF_2: Shapes = {
-    "generator.context.0": (128, 243),
+    "generator.context.0": (128, 244),
     "generator.context.2": (128, 128),
     "generator.context.4": (65, 128),
 }

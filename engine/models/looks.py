@@ -1,4 +1,4 @@
-"""Each version of the automatic edit, as the names of its weight files. Saved edits name theirs."""
+"""Each version of the automatic edit, as its weight files and a few numbers. Saved edits name theirs."""
 
 import json
 from typing import NamedTuple
@@ -9,7 +9,8 @@ from assets import WEIGHTS
 class LookFiles(NamedTuple):
     networks: dict[str, str]
     styles: dict[str, str]
-    unseen_noise: float  # of 255: weaker noise is left in a small photo
+    unseen_noise: list[float]  # of 255: weaker noise is left in a small photo, and in a large one
+    hides_lamps: bool  # from IllumFlow
     low_key_stops: float  # from t = 0 to 1, for a well-lit subject on black
     last_shift: float  # the most from t = 1 to 2, where the small copy may have no shadows left to measure
 

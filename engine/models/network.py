@@ -18,6 +18,7 @@ Network = Callable[..., list[Array]]  # see passes.py for what each takes and gi
 class Style:
     """Its networks are loaded when they are first called, since a photo left as shot needs none."""
 
+    look: int  # a style of the user's stays with the look that it was taught under
     blend: Network
     refine: Network
     meter: Network

@@ -7,7 +7,7 @@ from engine.core.colour import through_film, to_working
 from engine.core.film import FILM
 from engine.core.ops import NUMPY, ops_for
 from engine.core.photo import Encoding
-from engine.models.small_copies import SMALL, brightest, pivot_of
+from engine.models.small_copies import SMALL, brightest, pivot_of, without_lamps
 
 SKETCH_SIZE = 3 * SMALL  # fine enough to keep a night scene's lamps
 
@@ -25,13 +25,14 @@ def working_colour(pixels: Array, encoding: Encoding | None) -> Array:
 
 
 class Sketch:
-    def __init__(self, pixels: np.ndarray, encoding: Encoding | None) -> None:
+    def __init__(self, pixels: np.ndarray, encoding: Encoding | None, hides_lamps: bool = False) -> None:
         """`pixels` is the photo squeezed to a square of SKETCH_SIZE."""
         self.scene_linear = encoding is not None and encoding.scene_linear
         self.detailed = working = working_colour(pixels[None], encoding)
         self.working = pooled(working, SKETCH_SIZE // SMALL)
-        self.pivot = pivot_of(self.working)
-        self.shown = self.show(self.working)  # what the networks see
+        room = without_lamps(self.working) if hides_lamps else self.working
+        self.pivot = pivot_of(room)
+        self.shown, self.room = self.show(self.working), self.show(room)  # IllumFlow sees the latter
         self.highlight = np.quantile(brightest(working), 0.999)  # in working colour
 
     def show(self, working: np.ndarray) -> np.ndarray:

@@ -24,7 +24,7 @@ RELEASED = {1: "89a0b6d664c4b9e3"}
 def improve_auto(monkeypatch):
     """Other weights, and another bound on noise."""
     swapped = {"natural": "underwater-1", "underwater": "natural-1"}
-    monkeypatch.setitem(LOOKS, max(LOOKS) + 1, LOOKS[1]._replace(styles=swapped, unseen_noise=99))
+    monkeypatch.setitem(LOOKS, max(LOOKS) + 1, LOOKS[1]._replace(styles=swapped, unseen_noise=[99, 99]))
 
 
 def exported(folder, name, *options):

@@ -48,7 +48,7 @@ class Generator(nn.Module):
         )
         summary = c + 2 * QUANTILE_COUNT * slim
         self.head = _perceptron(summary, len(PRIORS))
-        self.context = _perceptron(summary + len(PRIORS) + _LEVELS + 1, 1 + FLOW_WIDTH)
+        self.context = _perceptron(summary + len(PRIORS) + _LEVELS + 2, 1 + FLOW_WIDTH)
 
     def forward(self, small: Tensor, darkness: Tensor) -> Decision:
         """`darkness` is the meter's, (B,)."""
@@ -65,7 +65,9 @@ class Generator(nn.Module):
         weights = (self.head(summary) + small.new_tensor(_FIRST_LOGITS)).softmax(1)
         levels = (torch.arange(_LEVELS, device=small.device)[:, None] + 0.5) / _LEVELS
         histogram = (30 * (brightest(to_grid(small)).flatten(2) - levels)).sigmoid().mean(2)
-        context = self.context(torch.cat([summary, 4 * weights, 6 * histogram - 3, 3 * darkness[:, None]], 1))
+        highlight = brightest(small).flatten(1).topk(10).values[:, -1:]  # which the quantiles may miss
+        told = [summary, 4 * weights, 6 * histogram - 3, 3 * darkness[:, None], 4 * highlight - 3]
+        context = self.context(torch.cat(told, 1))
         restraint, steering = context.split([1, FLOW_WIDTH], 1)
         identity = torch.eye(1, len(PRIORS), device=small.device)
         return Decision(weights + restraint.clamp(0, 1) * (identity - weights), steering)

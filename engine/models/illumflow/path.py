@@ -55,7 +55,7 @@ class LightPath:
 
     def __init__(self, sketch: Sketch, light: Network, darkness: float, look: LookFiles) -> None:
         self._sketch, self._look = sketch, look
-        illumination, way, cast = map(on_host, light(sketch.shown))
+        illumination, way, cast = map(on_host, light(sketch.room))
         underexposed = float(underexposure(np.float32(darkness)))
         cast = underexposed * lerp(untinted(cast), cast, colourfulness(sketch.shown))
         self._added = sketch.working.swapaxes(0, 1)
@@ -100,7 +100,7 @@ class LightPath:
     def _first_unit(self, velocity: LocalFit, cast: np.ndarray, underexposed: float) -> LocalFit:
         shown, scene_linear = self._sketch.shown, self._sketch.scene_linear
         colour = shown.swapaxes(0, 1)
-        added = mend(NUMPY, colour, pivot_of(shown)[0], cast) if underexposed else colour
+        added = mend(NUMPY, colour, pivot_of(self._sketch.room)[0], cast) if underexposed else colour
 
         def as_learnt(velocity: LocalFit) -> np.ndarray:
             return np.stack(relight(NUMPY, colour, self._level, self._speed_of(velocity), added, False), 1)

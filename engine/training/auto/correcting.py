@@ -18,7 +18,7 @@ from engine.models.meter.network import Meter
 from engine.models.meter.reading import CORRECTIONS, Needs, brightness_of
 from engine.models.meter.statistics import FILE_FACT_COUNT, statistics_of
 from engine.models.saving import load_weights
-from engine.models.small_copies import SMALL, guide_for, pivot_of, to_grid
+from engine.models.small_copies import SMALL, guide_for, pivot_of, to_grid, without_lamps
 from engine.models.tensor_ops import TORCH
 from engine.render.balance import balance_table
 from engine.render.pixel import light
@@ -55,9 +55,10 @@ class Analyser:
     def __call__(self, views: Tensor, side: int) -> Analysed:
         small = stretched(views, SMALL, SMALL)
         statistics = statistics_of(small, [[0.0] * FILE_FACT_COUNT] * len(views))  # these are no files
-        grid, pivot = to_grid(small), pivot_of(small)
-        illumination, guide = self._tdn(grid), guide_for(grid, pivot)
-        condition = self._crfi.condition(small, illumination)
+        room = without_lamps(small)
+        grid, pivot = to_grid(small), pivot_of(room)
+        illumination, guide = self._tdn(to_grid(room)), guide_for(grid, pivot)
+        condition = self._crfi.condition(room, illumination)
         velocity = fit_broadly(self._crfi.integrate(condition), guide)
         mean = velocity.at(guide).mean((2, 3), keepdim=True)
         extra = (_FIRST_UNIT - mean).relu()

@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from engine.core.arrays import lerp
@@ -100,11 +101,42 @@ def spoilt_once(pictures: Tensor, dice: Dice) -> Tensor:
 
 def with_lamp(pictures: Tensor, dice: Dice) -> Tensor:
     """Not a fault: a small light in the frame, which says nothing of how the rest is exposed."""
-    away = torch.hypot(dice.across - dice.between(0, 1), dice.down - dice.between(0, 0.8))
-    lamp = smoothstep(away / dice.between(0.008, 0.055), 1.0, dice.between(0.2, 0.9))
+    across, down = (dice.across - dice.between(0, 1)).abs(), (dice.down - dice.between(0, 0.9)).abs()
+    down = down * dice.between(0.6, 1.3)
+    away = torch.where(dice.chance(0.5), torch.hypot(across, down), torch.maximum(across, down))
+    lamp = smoothstep(away / dice.between(0.008, 0.08), 1.0, dice.between(0.4, 1.3).clamp_max(0.95))
+    colour = cast_of(dice.between(0, 0.9), dice.normal(0.05)) * dice.chance(0.5)
+    return lerp(pictures, exposed(torch.ones_like(pictures), colour), lamp)
+
+
+def at_night(pictures: Tensor, subject: Tensor, dice: Dice) -> Tensor:
+    """Not a fault: something lit, of any size, under an empty sky."""
+    size = dice.between(1, 2.4) ** 2
+    window = torch.cat([size, 0 * size, dice.normal(0.2) * size, 0 * size, size, dice.normal(0.15) * size], 1)
+    places = F.affine_grid(window.view(-1, 2, 3), list(pictures.shape), align_corners=False)
+    lit, subject = (F.grid_sample(one, places, align_corners=False) for one in (pictures, subject))
+    glow = blur(subject, 12.0) * dice.between(0, 0.3) + dice.between(0, 0.09) * (1 + dice.field(0.3))
+    sky = glow * 2 ** cast_of(dice.normal(0.6), dice.normal(0.1)) * dice.chance(0.85)
+    land = smoothstep(dice.down + dice.field(0.04), horizon := dice.between(0.45, 1.2), horizon + 0.03)
+    dark = lerp(sky.clamp_min(0), pictures.flip(3) * dice.between(0, 0.08), land)
     return lerp(
-        pictures, exposed(torch.ones_like(pictures), cast_of(dice.between(0, 0.9), dice.normal(0.05))), lamp
+        dark, exposed(lit, dice.between(-1.2, 1) + cast_of(dice.normal(0.5) + 0.3, 0 * size)), subject
     )
+
+
+def at_dusk(pictures: Tensor, dice: Dice) -> Tensor:
+    """Not a fault: the same lights, with all between them darker."""
+    return pictures * brightest(pictures).clamp_min(0.02) ** (dice.between(0, 0.9) * dice.chance(0.5))
+
+
+def plain_field(pictures: Tensor, dice: Dice) -> Tensor:
+    """Snow, a white wall or a clear sky, which is neither overexposed, hazy nor under a cast."""
+    light = luma(pictures.flip(3))
+    pale = dice.between(0.78, 0.94) + dice.between(0.05, 0.3) * (light - light.mean((2, 3), keepdim=True))
+    pale = (pale + dice.field(0.02)) * (1 + 0.03 * cast_of(dice.normal(0.6) - 0.4, dice.normal(0.1)))
+    depth = dice.between(0.3, 1) - dice.between(0, 0.35) * dice.down + dice.field(0.04)
+    blue = torch.cat([1 - 0.8 * depth, 1 - dice.between(0.33, 0.48) * depth, 1 - 0.05 * depth], 1)
+    return torch.where(dice.chance(0.5), pale, blue * dice.between(0.72, 0.98)).clamp(0, 0.98)
 
 
 def at_sunset(pictures: Tensor, dice: Dice) -> Tensor:

@@ -19,7 +19,7 @@ from engine.training.auto.shots import ShotMaker
 from engine.training.losses import psnr
 
 _LIKENESS = 0.8
-_GREYING_COST, _DIMMING_COST = 120, 20
+_GREYING_COST, _DIMMING_COST = 150, 32
 _TO_XYZ = ((0.4339, 0.3762, 0.1899), (0.2126, 0.7152, 0.0722), (0.0177, 0.1095, 0.8728))  # over white's
 
 
@@ -79,8 +79,11 @@ def validate(edit: Callable[[Tensor], Tensor], shots: ShotMaker) -> dict[str, fl
     if shots.pairs_aside:
         figures["pairs PSNR"] = psnr(edit(shots.pairs_aside[0]), plain(shots.pairs_aside[1])).mean().item()
     if (photos := shots.photos_aside) is not None:
-        for name, fault in (("backlit", backlit), ("uneven light", unevenly_lit)):  # which no table can mend
-            views = fault(photos, Dice(photos, np.random.default_rng(0)))
+        for name, local_fault in (
+            ("backlit", backlit),
+            ("uneven light", unevenly_lit),
+        ):  # which no table can mend
+            views = local_fault(photos, Dice(photos, np.random.default_rng(0)))
             figures[f"{name} PSNR"] = (
                 psnr(edit(views), to_grid(finished(stretched(photos, SMALL, SMALL)))).mean().item()
             )

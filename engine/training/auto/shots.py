@@ -13,7 +13,7 @@ from torch import Tensor
 from engine.core.arrays import lerp, stretched
 from engine.core.guided import blur
 from engine.models.meter.statistics import VIEW
-from engine.models.small_copies import SMALL, luma
+from engine.models.small_copies import SMALL
 from engine.training.auto import faults
 from engine.training.auto.dice import Dice
 from engine.training.auto.finishing import finished
@@ -29,14 +29,16 @@ SHARES = {
     **{
         "photo": 0.37,
         "fault": 0.32,
-        "lamp": 0.05,
+        "lamp": 0.11,
         "subject": 0.06,
-        "snow": 0.045,
-        "bracket": 0.16,
+        "plain": 0.07,
+        "night": 0.04,
+        "bracket": 0.19,
         "dark": 0.06,
     },
-    **{"retouch": 0.1, "borrowed": 0.09, "mood": 0.08, "sunset": 0.03},
+    **{"retouch": 0.1, "borrowed": 0.09, "mood": 0.12, "sunset": 0.03},
 }
+LOOK_SHARES = {"retouch": 0.35, "borrowed": 0.22, "lamp": 0.03}  # a look is mostly a retoucher's
 PAIRS_ONLY_SHARES = {"retouch": 0.6, "dark": 0.6, "borrowed": 0.1, "water": 0.5}
 
 
@@ -101,9 +103,10 @@ class ShotMaker:
             "borrowed": good * bool(retouches),
             "water": good * recipe.water,
         }
-        rows |= {"sunset": rows["bracket"], "snow": rows["subject"]}
+        rows |= {"sunset": rows["bracket"], "plain": rows["subject"], "night": rows["subject"]}
         self._rows = {kind: [folder for folder in folders if folder] for kind, folders in rows.items()}
         shares = SHARES if recipe.photos else PAIRS_ONLY_SHARES
+        shares = shares | (LOOK_SHARES if recipe.photos and recipe.model == "flowlut" else {})
         self._shares = {kind: share for kind, share in shares.items() if self._rows[kind]}
         self._undoing = [[_curves_between(after, before) for before, after in folder] for folder in retouches]
         self._pictures = torch.from_numpy(np.stack(self._held)).to(device).permute(0, 3, 1, 2)
@@ -141,26 +144,21 @@ class ShotMaker:
             case "fault":
                 return Shots(one, faults.spoilt_once(one, dice), one)
             case "lamp":
-                dim = faults.exposed(one, dice.between(-6, -1), dice.between(0, 0.6))
+                dim = faults.exposed(one, dice.between(-6, -1.5), dice.between(0, 0.6))
                 return Shots(dim, faults.with_lamp(dim, dice), one)
             case "subject":  # against the light it is a fault, and in a pool of light it is not
                 mask, is_low_key = blur(last, 0.7), dice.chance(0.25)
                 one = faults.exposed(one, -dice.between(2, 6) * is_low_key * (1 - mask))
                 stops = lerp(dice.between(-0.2, 0.9), -dice.between(0.8, 3), mask) * ~is_low_key
                 return Shots(one, faults.exposed(one, stops, 0.6), one)
-            case "snow":  # or a white wall: pale, and not overexposed
-                light = luma(one.flip(3))
-                pale = dice.between(0.78, 0.94) + dice.between(0.05, 0.3) * (
-                    light - light.mean((2, 3), keepdim=True)
-                )
-                pale = (pale + dice.field(0.02)) * (
-                    1 + 0.03 * faults.cast_of(dice.normal(0.6) - 0.4, dice.normal(0.1))
-                )
+            case "plain":
                 kept = torch.maximum(
-                    blur(last, 0.7) * dice.chance(0.8), 1.0 * (dice.down < dice.between(-0.4, 0.45))
+                    blur(last, 0.7) * dice.chance(0.6), 1.0 * (dice.down > dice.between(0.55, 1.4))
                 )
-                one = lerp(pale.clamp(0, 0.98), one, kept)
+                one = lerp(faults.plain_field(one, dice), one, kept)
                 return Shots(one, faults.exposed(one, dice.between(-1.8, 0), dice.between(0, 0.7)), one)
+            case "night":
+                one = faults.at_night(one, last, dice)
             case "bracket":
                 other = torch.where(dice.chance(0.15), faults.miscoloured(pictures[1], dice), pictures[1])
                 return Shots(one, faults.jittered(other, dice), last)
@@ -175,7 +173,10 @@ class ShotMaker:
                 return Shots(first, faults.jittered(second, dice), one)
             case "water":
                 return Shots(faults.under_water(one, dice), faults.under_water(one, dice), one)
-        one = faults.at_sunset(last, dice) if kind == "sunset" else one
+            case "sunset":
+                one = faults.at_sunset(last, dice)
+            case _:
+                one = faults.at_dusk(one, dice)
         one = faults.exposed(
             one, dice.between(-1.3, 0) + faults.cast_of(dice.normal(0.35), dice.normal(0.08)), 0.8
         )

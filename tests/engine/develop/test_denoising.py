@@ -48,4 +48,4 @@ def test_auto_strength_rises_with_gain_and_leaves_only_unseen_noise(level, gain,
         strength = denoising.auto_strength(level, gain, usual, 10**6, look)
         assert denoising.auto_strength(level, gain, usual, 24 * 10**6, look) <= strength
         assert 0 <= strength <= denoising.auto_strength(level, 2 * gain, usual, 10**6, look) <= 1
-        assert level * gain * (1 - strength) <= files.unseen_noise / 255 + 1e-9
+        assert level * gain * (1 - strength) <= files.unseen_noise[0] / 255 + 1e-9
