@@ -19,15 +19,19 @@ from engine.develop.development import Development
 from engine.develop.device_choice import through_torch, torch_device
 from engine.develop.gpu_trial import LEAST_PSNR, agreement, scene
 
+FLOATS = {"F16": "<f2", "F32": "<f4"}
+
 
 @cache
 def weights(name):
-    """A safetensors file of float32, read without that library."""
+    """A safetensors file of floats, read without that library."""
     content = (WEIGHTS / f"{name}.safetensors").read_bytes()
     end = 8 + int.from_bytes(content[:8], "little")
     entries = {key: entry for key, entry in json.loads(content[8:end]).items() if "shape" in entry}
     return {
-        key: np.frombuffer(content[end:][slice(*entry["data_offsets"])], "<f4").reshape(entry["shape"])
+        key: np.frombuffer(content[end:][slice(*entry["data_offsets"])], FLOATS[entry["dtype"]]).reshape(
+            entry["shape"]
+        )
         for key, entry in entries.items()
     }
 
