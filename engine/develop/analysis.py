@@ -94,7 +94,7 @@ class Analysis:
         needs = self.device.run(
             lambda on: [*map(on_host, on.models.style(self.version, self.style).meter(*seen))]
         )
-        return Needs(*(need[0] for need in needs)).limited()
+        return Needs(*(need[0] for need in needs)).restrained()
 
     def _t_that_adds(self, brightness: float) -> float:
         """By the secant method, since brightness rises smoothly with t."""

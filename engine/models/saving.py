@@ -12,7 +12,8 @@ Network = TypeVar("Network", bound=nn.Module)
 
 def load_completed(network: nn.Module, weights: Mapping[str, Tensor]) -> None:
     """A part that was added since the weights were saved is given zeros, with which it does nothing."""
-    network.load_state_dict({name: 0 * value for name, value in network.state_dict().items()} | {**weights})
+    zeros = {name: 0 * value for name, value in network.named_parameters()}
+    network.load_state_dict(network.state_dict() | zeros | {**weights})
 
 
 def load_weights(network: Network, path: Path) -> Network:

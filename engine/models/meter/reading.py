@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from engine.core.arrays import Array, namespace
 from engine.models.small_copies import luma
 
+DOUBTS = {"brightness": 0.065, "warmth": 0.05, "tint": 0.04, "highlights": 0.15, "dehaze": 0.12}
+
 
 class Needs(NamedTuple):
     """What its network gives. Light may be asked for as a place on the path, or by how much is missing."""
@@ -23,6 +25,13 @@ class Needs(NamedTuple):
         """It only ever opens shade, and clears haze."""
         lowest, highest = Needs(-1, -1, 0, -1, -1, 0, -1, 0), Needs(1, 3, 1, 1, 1, 1, 1, 1)
         return Needs(*(need.clip(*ends) for need, *ends in zip(self, lowest, highest, strict=True)))
+
+    def restrained(self) -> "Needs":
+        """A faint need is as likely to be its own error, and fades out. A plain one is kept whole."""
+        faint = {name: (getattr(self, name), doubt) for name, doubt in DOUBTS.items()}
+        return self._replace(
+            **{name: need**3 / (need**2 + doubt**2) for name, (need, doubt) in faint.items()}
+        ).limited()
 
 
 class Reading(NamedTuple):

@@ -15,20 +15,20 @@ from engine.models.flowlut.penalties import loose_ends, reversal, roughness
 from engine.models.flowlut.table import bend
 from engine.models.looks import LOOKS, current_look
 from engine.models.meter.network import Meter
+from engine.models.meter.reading import Needs
 from engine.models.precision import fast_precision
 from engine.models.saving import load_weights
 from engine.models.small_copies import SMALL, guide_for, to_grid
 from engine.models.tensor_ops import TORCH
 from engine.training.auto.correcting import Analyser, corrected, read
-from engine.training.auto.dice import Dice
-from engine.training.auto.scoring import colour_error, harm, shot_error, validate
+from engine.training.auto.scoring import colour_error, validate
 from engine.training.auto.shots import ShotMaker
 from engine.training.auto.stock import Stock
 from engine.training.losses import Lpips, rms
 from engine.training.recipe import Recipe
 
 TABLE_SIZE = 17
-LATE = 0.6  # LPIPS costs far more than the rest, so it starts late and sees one picture of each batch
+LATE = 0.5  # the flow and LPIPS cost far more than the rest, so they start late and see a few pictures
 
 
 class Handed(NamedTuple):
@@ -49,6 +49,12 @@ def _refined(network: FlowLUT, handed: Handed, looked_up: Tensor, steering: Tens
     return bend(TORCH, looked_up, fit_broadly(lift, handed.guide).at(handed.guide))
 
 
+def _error(pictures: Tensor, targets: Tensor) -> Tensor:
+    shown = torch.lerp(pictures.clamp(0, 1), pictures, 0.1)  # so that a clipped value can come back
+    root = rms(shown - targets)
+    return (root + 2 * root.square() + colour_error(pictures, targets) / 200).mean()
+
+
 class FlowLutTask:
     learning_rate, weight_decay = 2e-3, 0.05
 
@@ -56,7 +62,12 @@ class FlowLutTask:
         self.network = FlowLUT(recipe.without)
         self._has_flow = "flow" not in recipe.without
         for weight in self.network.flow.velocity[-1].parameters():
-            weight.data *= 0.1 * self._has_flow  # from zero it would learn nothing
+            weight.data *= 0.02 * self._has_flow  # from zero it would learn nothing
+        # Left on, the generator's restraint would switch off the untrained tables for good.
+        self.network.state_dict()["generator.context.4.bias"][0] = -10
+        # The meter has never been under water, and a table cannot undo what it would get wrong there.
+        self.network.state_dict()["ignored"][:] = self._ignores_meter = recipe.water
+        self._goes_on = recipe.start is not None
         self._lpips = None if "lpips" in recipe.without else Lpips(device)
         self._meter = load_weights(Meter(), shipped_path(LOOKS[current_look()].networks["meter"])).to(device)
         self._shots, self._analyse = ShotMaker(recipe, device), Analyser(self._meter, device)
@@ -70,16 +81,15 @@ class FlowLutTask:
     def loss(self, rng: np.random.Generator, progress: float) -> Tensor:
         *parts, targets = self._stock.draw(rng)
         changes, picture, steering = _looked_up(self.network, handed := Handed(*parts))
-        loss = shot_error(picture, targets) / 100 + 2 * rms(picture.clamp(0, 1) - targets).square().mean()
-        loss = loss + harm(to_grid(handed.small), picture, targets) / 100
+        # Asked to bring two shots together too, as the meter is, it would flatten both.
+        loss = _error(picture, targets)
         loss = loss + 3 * reversal(changes, rng) + 2e-4 * roughness(changes) + 0.1 * loose_ends(changes)
-        # The flow costs far more than the rest, so it sees only the few pictures that tables serve worst.
-        errors = colour_error(picture, targets).detach()
-        few = (errors + 1e-3).multinomial(max(len(errors) // 12, 1), generator=Dice(targets, rng).generator)
-        picture, targets = picture[few], targets[few]
-        if self._has_flow:
-            picture = _refined(self.network, Handed(*(part[few] for part in handed)), picture, steering[few])
-            loss = loss + colour_error(picture, targets).mean() / 200 + rms(picture - targets).square().mean()
+        if self._has_flow and (progress >= LATE or self._goes_on):
+            few = slice(max(len(targets) // 12, 1))
+            picture = _refined(
+                self.network, Handed(*(part[few] for part in handed)), picture[few].detach(), steering[few]
+            )
+            loss = loss + 0.5 * _error(picture, targets[few])
         if self._lpips and progress >= LATE:
             with fast_precision(picture.device):
                 loss = loss + 0.1 * self._lpips(picture[:1].clamp(0, 1), targets[:1]).mean()
@@ -98,7 +108,10 @@ class FlowLutTask:
     def _handed(self, views: Tensor) -> Handed:
         analysed = self._analyse(views, SMALL)
         needs, guide = (
-            read(self._meter, analysed).limited(),
+            read(self._meter, analysed).restrained(),
             guide_for(to_grid(analysed.colour), analysed.pivot),
         )
+        if self._ignores_meter:
+            nothing = Needs(*(0 * need for need in needs))
+            needs = nothing._replace(brightness=needs.brightness * needs.darkness, darkness=needs.darkness)
         return Handed(corrected(analysed, needs).clamp(0, 1), needs.darkness.flatten(), guide)

@@ -88,7 +88,7 @@ class MeterTask:
     def validate(self, network: Meter) -> dict[str, float]:
         def edit(views: Tensor) -> Tensor:
             analysed = self._analyse(views, GRID)
-            return corrected(analysed, read(network, analysed).limited())
+            return corrected(analysed, read(network, analysed).restrained())
 
         return validate(edit, self._shots)
 
