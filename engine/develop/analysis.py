@@ -8,6 +8,8 @@ from engine.adjust.edit import RANGES
 from engine.adjust.manual import slider_for
 from engine.backends.device import Device
 from engine.core.arrays import on_host, pooled, stretched
+from engine.core.guided import smoothstep
+from engine.core.ops import NUMPY
 from engine.core.photo import Encoding
 from engine.develop.flat_areas import FlatAreas
 from engine.models.illumflow.path import LightPath
@@ -15,8 +17,8 @@ from engine.models.looks import LOOKS
 from engine.models.meter.reading import METERED, Needs, Reading, brightness_of
 from engine.models.meter.statistics import VIEW, statistics_of
 from engine.models.sketch import Sketch
-from engine.models.small_copies import colourfulness
-from engine.render.tone_maps import surroundings
+from engine.models.small_copies import brightest, colourfulness, luma, to_grid
+from engine.render.tone_maps import surroundings, tone_shares
 
 _FURTHEST_T, _SLOWEST = 1.5, 0.2  # the latter in brightness for each unit of t
 _NEAR_ENOUGH = 0.004  # of brightness, which is an eightieth of a stop
@@ -43,9 +45,10 @@ class Analysis:
         if self._pinned:
             return self._pinned
         needs, in_colour = self._needs, colourfulness(self.sketch.shown)
+        has_detail = smoothstep(np.ptp(luma(self.sketch.shown)), 0.03, 0.15)  # or nothing lies behind a veil
         t = needs.t + self._t_that_adds(needs.brightness)
         warmth, tint = slider_for(in_colour * np.array([needs.warmth, needs.tint]))
-        needs = needs._replace(t=t, warmth=warmth, tint=tint)
+        needs = needs._replace(t=t, warmth=warmth, tint=tint, dehaze=needs.dehaze * has_detail)
         values = (float(np.clip(getattr(needs, name), *RANGES[name])) for name in METERED)
         ignored = self.device.run(lambda on: on.models.style(self.version, self.style).ignored)
         return Reading._make([*values, self.darkness]).less(ignored.tolist())
@@ -69,9 +72,10 @@ class Analysis:
     def surroundings(self) -> np.ndarray:
         """At the suggested t. Taken at each t, Shadows would work against the slider."""
         sketch = self.sketch
-        return surroundings(
-            sketch.working, self.picture_at(self.reading.t), sketch.pivot, sketch.scene_linear
-        )[0]
+        seen = sketch.pivot, sketch.scene_linear
+        around = surroundings(sketch.working, self.picture_at(self.reading.t), *seen)[0]
+        shares = tone_shares(NUMPY, brightest(sketch.working).clip(0), *seen)
+        return self.flat_areas.evened(around, to_grid(np.concatenate(shares, 1))[0])
 
     def picture_at(self, t: float) -> np.ndarray:
         return self.path.picture_at(t).clip(0, 1) if t else self.sketch.shown

@@ -124,12 +124,12 @@ def _decode(file: BinaryIO, what: str) -> Weights:
     weights = load(content)
     if not all((np.abs(value) <= _LARGEST_WEIGHT).all() for value in weights.values()):
         raise StyleError(f"{what} is damaged: some of its weights are out of range")
-    if weights.get("meter_look", [1])[0] not in LOOKS:
-        raise StyleError(f"{what} needs a newer Flowlight")
     # Without a checksum, a copy that stopped shows in the last weight, which learning never leaves at zero.
     is_whole = description.sha256 == _checksum(content[start:]) if description.sha256 else content[-1] != 0
     if not is_whole:
         raise StyleError(f"{what} is damaged or cut off")
+    if weights.get("meter_look", [1])[0] not in LOOKS:
+        raise StyleError(f"{what} needs a newer Flowlight")
     return weights
 
 
