@@ -46,7 +46,8 @@ def run(args: argparse.Namespace) -> int:
         or not 0 <= recipe.validation < 1
     ):
         raise UsageError(
-            "--steps, --batch and --scenes must be at least 1, --seed at least 0, and --validation from 0 to below 1"
+            "--steps, --batch and --scenes must be at least 1, --seed at least 0, "
+            "and --validation from 0 to below 1"
         )
     if not 0.25 <= recipe.saturation <= 4:
         raise UsageError("--saturation must be from 0.25 to 4")

@@ -7,7 +7,7 @@ import numpy as np
 from engine.adjust.edit import RANGES
 from engine.adjust.manual import slider_for
 from engine.backends.device import Device
-from engine.core.arrays import on_host, pooled, stretched
+from engine.core.arrays import lerp, on_host, pooled, stretched
 from engine.core.guided import smoothstep
 from engine.core.ops import NUMPY
 from engine.core.photo import Encoding
@@ -17,7 +17,7 @@ from engine.models.looks import LOOKS
 from engine.models.meter.reading import METERED, Needs, Reading, brightness_of
 from engine.models.meter.statistics import VIEW, statistics_of
 from engine.models.sketch import Sketch
-from engine.models.small_copies import brightest, colourfulness, luma, to_grid
+from engine.models.small_copies import brightest, colourfulness, luma, to_grid, without_lamps
 from engine.render.tone_maps import surroundings, tone_shares
 
 _FURTHEST_T, _SLOWEST = 1.5, 0.2  # the latter in brightness for each unit of t
@@ -45,10 +45,9 @@ class Analysis:
         if self._pinned:
             return self._pinned
         needs, in_colour = self._needs, colourfulness(self.sketch.shown)
-        has_detail = smoothstep(np.ptp(luma(self.sketch.shown)), 0.03, 0.15)  # or nothing lies behind a veil
         t = needs.t + self._t_that_adds(needs.brightness)
         warmth, tint = slider_for(in_colour * np.array([needs.warmth, needs.tint]))
-        needs = needs._replace(t=t, warmth=warmth, tint=tint, dehaze=needs.dehaze * has_detail)
+        needs = needs._replace(t=t, warmth=warmth, tint=tint)
         values = (float(np.clip(getattr(needs, name), *RANGES[name])) for name in METERED)
         ignored = self.device.run(lambda on: on.models.style(self.version, self.style).ignored)
         return Reading._make([*values, self.darkness]).less(ignored.tolist())
@@ -93,18 +92,33 @@ class Analysis:
     def _needs(self) -> Needs:
         sketch = self.sketch
         view = stretched(sketch.show(pooled(sketch.detailed, 2)), VIEW, VIEW)
-        facts = [[sketch.show(sketch.highlight), sketch.highlight, sketch.scene_linear]]
-        seen = view, statistics_of(sketch.shown, facts)
-        needs = self.device.run(
-            lambda on: [*map(on_host, on.models.style(self.version, self.style).meter(*seen))]
+        needs = self._ask_meter(view, sketch.shown)
+        # Only a photo's lights tell night from a dark room. Once that is settled, they mean nothing.
+        if is_room := LOOKS[self.version].hides_lamps * smoothstep(
+            needs[Needs._fields.index("darkness")], 0.2, 0.45
+        ):
+            needs = lerp(needs, self._ask_meter(without_lamps(view), sketch.room), is_room)
+        # A blank frame, or a moon in an empty sky, gives nothing to judge by.
+        tones, found = luma(sketch.room), Needs(*needs).restrained()
+        has_detail = smoothstep(np.ptp(tones) / (tones.mean() + 0.05), 0.08, 0.3)
+        return Needs(*(has_detail * need for need in found))._replace(t=found.t, darkness=found.darkness)
+
+    def _ask_meter(self, view: np.ndarray, small: np.ndarray) -> np.ndarray:
+        sketch = self.sketch
+        seen = (
+            view,
+            statistics_of(small, [[sketch.show(sketch.highlight), sketch.highlight, sketch.scene_linear]]),
         )
-        return Needs(*(need[0] for need in needs)).restrained()
+        return self.device.run(
+            lambda on: np.concatenate([*map(on_host, on.models.style(self.version, self.style).meter(*seen))])
+        )
 
     def _t_that_adds(self, brightness: float) -> float:
         """By the secant method, since brightness rises smoothly with t."""
         as_shot = brightness_of(self.sketch.shown).item()
         # A photo that has not got there by then is mostly black or white, and the rest would burn out.
-        furthest = min(abs(brightness) / _SLOWEST, _FURTHEST_T)
+        # For a badly dark one, 1 is normal light.
+        furthest = min(abs(brightness) / _SLOWEST, lerp(_FURTHEST_T, 1.0, min(1.5 * self.darkness, 1)))
         last, last_added, t = 0.0, 0.0, min(brightness / 0.6, 1.0)
         for _ in range(4 * (abs(brightness) > _NEAR_ENOUGH)):
             added = brightness_of(self.picture_at(t)).item() - as_shot

@@ -13,6 +13,12 @@ _FLAT_STEP = 2 / 255  # between pixels of the small copy
 _REACH = 15  # the side of the square around each flat place that counts as flat too
 _FADE = 8.0  # pixels beyond that, or a small island of texture would keep its own maps and be a blob
 _NODES = 16  # along each side of the grid that maps are evened on
+# Each two neighbouring nodes, by their numbers.
+_PLACES = np.arange(_NODES**2).reshape(_NODES, _NODES)
+_FIRSTS, _SECONDS = (
+    np.append(_PLACES[1:], _PLACES[:, 1:]),
+    np.append(_PLACES[:-1], _PLACES[:, :-1]),
+)
 _TIE = 1e4  # between flat neighbours; its root is how many nodes a mean reaches over
 _ABSENT = 1e-3  # the weight of a place that has none of a tone
 _ONE_TONE = 0.02**2  # a variance of the guide that says nothing of a slope
@@ -26,10 +32,10 @@ class FlatAreas:
         flatness = np.maximum(flatness, blur(flatness, _FADE))
         self._flatness = to_grid(flatness)
         self._guide = guide_for(to_grid(sketch.working), sketch.pivot)[0]
-        line, each = np.diff(np.eye(_NODES), axis=0), np.eye(_NODES)
-        neighbours = np.concatenate([np.kron(line, each), np.kron(each, line)])
-        ties = _TIE ** (abs(neighbours) @ pooled(flatness, SMALL // _NODES).ravel() / 2) - 1
-        self._means = np.linalg.inv(np.eye(_NODES**2) + neighbours.T * ties @ neighbours).astype(np.float32)
+        nodes = pooled(flatness, SMALL // _NODES).ravel()
+        ties, system = _TIE ** ((nodes[_FIRSTS] + nodes[_SECONDS]) / 2) - 1, np.zeros((_NODES**2,) * 2)
+        system[_FIRSTS, _SECONDS] = system[_SECONDS, _FIRSTS] = -ties
+        self._means = np.linalg.inv(system + np.diag(1 - system.sum(1))).astype(np.float32)
         self._latest = np.empty(0), np.empty(0)  # most sliders leave the fits as they are
 
     def evened(self, maps: np.ndarray, weights: np.ndarray) -> np.ndarray:

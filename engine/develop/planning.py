@@ -26,6 +26,7 @@ from engine.models.flowlut.look import Look, decide_look, look_up
 from engine.models.flowlut.table import LUT_SIZE, flat_table, lattice
 from engine.models.illumflow.cast import NO_CAST
 from engine.models.illumflow.light import relight
+from engine.models.illumflow.path import Shifts
 from engine.models.sketch import Sketch
 from engine.models.small_copies import GRID, SMALL, guide_for, to_grid
 from engine.render.balance import balance_table
@@ -165,13 +166,13 @@ class Planner:
         path = self.analysis.path
         if not amount or 0 <= t <= 1:
             return path.travel(t)
-        return path.travel(
-            t, self._styled_shifts if amount >= 1 else lerp(path.shifts, self._styled_shifts, amount)
-        )
+        if amount >= 1:
+            return path.travel(t, self._styled_shifts)
+        return path.travel(t, lambda at: lerp(path.shifts(at), self._styled_shifts(at), amount))
 
     @cached_property
-    def _styled_shifts(self) -> np.ndarray:
-        settings = moved(self._metered)
+    def _styled_shifts(self) -> Shifts:
+        settings, changes = moved(self._metered), self.look.changes
         return self.analysis.path.measure_out(
-            lambda lit: look_up(correct_colours(lit.clip(0, 1), settings), self.look.changes)
+            lambda lit: look_up(correct_colours(lit[..., ::2, ::2].clip(0, 1), settings), changes)
         )

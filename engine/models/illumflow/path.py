@@ -1,7 +1,7 @@
 """One photo's path through light, from t = −2 to 2."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -25,7 +25,8 @@ NIGHT_SHIFT = 1.9  # as much for its black sky, which lies below the tones that 
 UNIT_SHIFTS = (0.25, 1.3)  # what a unit may take: less would be dead, and more only fights the shoulder
 _LAST_RAW_SHIFT = 0.85  # a RAW's shift meets no shoulder, and more would burn the picture out
 _MID_GREY = 0.46  # sRGB-encoded
-_KNOTS = (-2.0, -1.0, 0.0, 1.0, 2.0)
+
+Shifts = Callable[[int], float]
 
 
 def underexposure(darkness: Array) -> Array:
@@ -69,17 +70,17 @@ class LightPath:
         self._speed = self._speed_of(self.velocity)
 
     @cached_property
-    def shifts(self) -> np.ndarray:
+    def shifts(self) -> Shifts:
         return self.measure_out(lambda picture: picture)
 
-    def travel(self, t: float, shifts: np.ndarray | None = None) -> tuple[float, float]:
+    def travel(self, t: float, shifts: Shifts | None = None) -> tuple[float, float]:
         """The share of the velocity that is applied at t, and the shift that the whole photo gets."""
         if 0 <= t <= 1:
             return t, 0.0
-        shifts = self.shifts if shifts is None else shifts
-        past = max(abs(t) - _KNOTS[-1], 0)  # a bracket goes on at the last unit's pace
-        pace = shifts[-1] - shifts[-2] if t > 0 else shifts[0] - shifts[1]
-        return min(max(t, 0.0), 1.0), float(np.interp(t, _KNOTS, shifts) + past * pace)
+        shifts = shifts or self.shifts
+        # Past the ends, a bracket goes on at the last unit's pace.
+        near, far = (1, 2) if t > 0 else (0, -1) if t >= -1 else (-1, -2)
+        return float(t > 0), lerp(shifts(near), shifts(far), abs(t - near))
 
     def picture_at(self, t: float) -> np.ndarray:
         """The small copy at t, (1, 3, SMALL, SMALL)."""
@@ -125,13 +126,13 @@ class LightPath:
 
         def stops_at(extra: float) -> float:
             lit = self._lit(self._speed_of(faster(extra)), 1)
-            return lerp(stops_between(shown, lit), normal + 2.2 * np.log2(lit.mean() / mean + 1e-3), by_mean)
+            return lerp(stops_between(shown, lit), normal + 2.2 * np.log2(lit.mean() / (mean + 1e-9) + 1e-3), by_mean)
 
         reach = UNIT_SHIFTS[1] + 3 * by_mean
         return faster(_solve(stops_at, max(normal, UNIT_STOPS), -reach, reach, 4 + round(3 * by_mean)))
 
-    def measure_out(self, finish: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        """The shift at each whole t that makes the units even in the picture that `finish` gives."""
+    def measure_out(self, finish: Callable[[np.ndarray], np.ndarray]) -> Shifts:
+        """The shift at each whole t, worked out on demand, that makes the units even after `finish`."""
 
         def unit(start: np.ndarray, direction: int, most: float = UNIT_SHIFTS[1]) -> float:
             before = finish(self._lit(start, direction))
@@ -142,8 +143,11 @@ class LightPath:
 
             return direction * _solve(stops_at, UNIT_STOPS, UNIT_SHIFTS[0], most)
 
-        as_shot = np.zeros_like(self._speed)
-        darker = unit(as_shot, -1)
-        darkest = darker + unit(as_shot + darker, -1)
-        last = _LAST_RAW_SHIFT if self._sketch.scene_linear else self._look.last_shift
-        return np.array([darkest, darker, 0, 0, unit(self._speed, 1, last)])
+        @cache
+        def shift_at(t: int) -> float:
+            if t < 0:
+                return shift_at(t + 1) + unit(np.full_like(self._speed, shift_at(t + 1)), -1)
+            last = _LAST_RAW_SHIFT if self._sketch.scene_linear else self._look.last_shift
+            return unit(self._speed, 1, last) if t > 1 else 0.0
+
+        return shift_at

@@ -1,4 +1,4 @@
-"""MobileNetV3-Large (Howard et al., 2019), which tells the meter what a photo shows. It is never trained here."""
+"""MobileNetV3-Large (Howard et al., 2019), frozen, which tells the meter what a photo shows."""
 
 import torch.nn.functional as F
 from torch import Tensor, nn

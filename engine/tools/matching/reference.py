@@ -20,7 +20,7 @@ _UNCROPPED = {name: getattr(NEUTRAL, name) for name in GEOMETRY_FIELDS}
 _EDGE = 128  # of the pictures that are compared
 
 _NEAR_STOPS, _NEAR_COLOUR = 0.15, 3.0
-_ALIKE = 1.8  # a colour difference that needs no extra slider
+_ALIKE = 1.3  # a colour difference that needs no extra slider
 _WORTHWHILE = 0.3  # and the least that they must take off it
 
 # Between scenes, some of the difference is the subject's.

@@ -7,7 +7,7 @@ import numpy as np
 from engine.adjust.edit import RANGES
 
 # Each frame gets a look of its own, which can leave a difference that light and balance cannot mend.
-EXTRA_FIELDS = ("amount", "highlights", "shadows", "contrast", "saturation")
+EXTRA_FIELDS = ("amount", "highlights", "shadows", "dehaze", "contrast", "saturation")
 _EXTRA_COST = 0.6  # times an extra slider's squared move
 _STOP_COST = 100.0  # times the squared error in stops, in units of colour difference
 

@@ -38,7 +38,12 @@ def test_the_rest_of_an_edit_stays_even_if_its_lut_is_missing():
     assert run("match", REFERENCE, DARK)[0] == 0
     after = saved_edit(DARK)
     assert after.warmth < 0 < after.t
-    assert replace(after, t=None, warmth=0, tint=0, highlights=0, shadows=0, saturation=0) == edit
+    assert (
+        replace(
+            after, t=None, warmth=None, tint=None, highlights=None, shadows=None, dehaze=None, saturation=0
+        )
+        == edit
+    )
 
 
 def test_a_dry_run_saves_nothing():

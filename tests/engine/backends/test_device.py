@@ -89,7 +89,7 @@ def test_a_gpu_is_sent_each_photo_once():
             sent.append(values.size)
             return super().upload(values)
 
-    pixels = noisy(portrait(400, 300), 9)
+    pixels = noisy(portrait(520, 390), 9)
     opened = torch_developer(Counting).open(Photo(pixels))
     for edit in (Edit(), Edit(t=1, fusion=1), Edit(straighten=3)):
         opened.finish(edit)

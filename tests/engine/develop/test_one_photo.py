@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from engine.adjust.edit import NEUTRAL, Edit, Pin
 from engine.core.photo import Photo
 from engine.fusion.bracket import Bracket, OutOfReachError
+from engine.models.meter.reading import Reading
 from tests.engine.pictures import as_raw, darkened, difference, portrait
 from tests.support.brackets import psnr, read_stack, stops, textured, with_gain
 from tests.support.shared import shared
@@ -61,7 +62,7 @@ def test_a_frame_is_as_many_stops_away_as_its_label(developer, kind, label, t):
 def test_a_bracket_starts_from_the_t_that_the_edit_pins(developer):
     opened = developer.open(PHOTOS["dark"])
     assert opened.reading(Edit()).t > 0.5
-    assert Bracket(opened, Edit(pin=Pin(1, t=0.25))).t_at(0) == 0.25
+    assert Bracket(opened, Edit(pin=Pin(1, Reading(t=0.25), Edit.style))).t_at(0) == 0.25
 
 
 def test_the_path_goes_on_past_the_slider_and_ends_at_white(developer):

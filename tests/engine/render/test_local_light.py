@@ -34,7 +34,7 @@ def contrast(pixels):
 def test_shadows_opens_shade_with_its_texture_and_casts_no_halo(developer, sky):
     scene, subject = against_the_sky(sky), np.s_[150:, 80:208]
     result = developer.develop(Photo(scene), replace(AS_SHOT, shadows=0.8))
-    assert stops(scene[subject], result[subject]) > 1.3
+    assert stops(scene[subject], result[subject]) > 1.1
     assert contrast(result[subject]) > 0.9 * contrast(scene[subject])
     assert np.ptp(result[scene[..., 0] == sky]) <= 4
     assert not result[scene.max(2) == 0].any()

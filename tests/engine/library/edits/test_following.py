@@ -137,7 +137,7 @@ def test_a_released_sidecar_that_no_longer_matches_is_in_doubt(tmp_path, data_fo
     as_released(photo, data_folder)
     with pytest.raises(DoubtfulEditError, match="new tags or be another photo"):
         starting_edit(Source(retag(photo)))
-    assert starting_edit(Source(photo), despite_doubt=True) == CROPPED
+    assert starting_edit(Source(photo), despite_doubt=True).looks_like(CROPPED)
 
 
 def test_a_released_sidecar_outlives_new_tags_once_it_has_been_opened(tmp_path, data_folder):

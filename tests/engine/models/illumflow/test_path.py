@@ -118,15 +118,15 @@ def test_darkening_a_raw_brings_back_what_lay_above_white(developer):
 
 def test_a_dark_photo_is_lit_and_a_night_scene_is_not(developer):
     dark = darkened(portrait(), 0.12)
-    with_lamp, night = dark.copy(), dark.copy()
+    with_lamp, with_large_lamp = dark.copy(), dark.copy()
     moonlit = np.full_like(dark, (10, 14, 26))
-    with_lamp[20:30, 20:30] = night[20:45, 20:45] = moonlit[20:30, 20:30] = 255
+    with_lamp[20:30, 20:30] = with_large_lamp[20:45, 20:45] = moonlit[20:30, 20:30] = 255
     lit = developer.develop(Photo(dark), Edit())
     assert lit.mean() > 80
-    assert abs(stops(lit, developer.develop(Photo(with_lamp), Edit()))) < 0.15
+    for room in (with_lamp, with_large_lamp):
+        assert abs(stops(lit, developer.develop(Photo(room), Edit()))) < 0.15
     assert developer.open(Photo(moonlit)).reading(Edit()).t < 0.4
     assert abs(developer.open(Photo(portrait())).reading(Edit()).t) < 0.4
-    assert stops(night, developer.develop(Photo(night), Edit())) < 1
 
 
 def test_an_overexposed_raw_is_suggested_darker(developer):
