@@ -90,18 +90,27 @@ class Analysis:
 
     @cached_property
     def _needs(self) -> Needs:
-        sketch = self.sketch
-        view = stretched(sketch.show(pooled(sketch.detailed, 2)), VIEW, VIEW)
-        needs = self._ask_meter(view, sketch.shown)
+        sketch, look = self.sketch, LOOKS[self.version]
+        # A RAW holds what lies above white, so a blown one is shown darker, and that is counted in.
+        gain = (
+            min(look.raw_white / (np.quantile(brightest(sketch.working), 0.6) + 1e-6), 1)
+            if sketch.scene_linear
+            else 1
+        )
+        small, detailed = (
+            sketch.show(np.float32(gain) * one) for one in (sketch.working, pooled(sketch.detailed, 2))
+        )
+        view = stretched(detailed, VIEW, VIEW)
+        said = self._ask_meter(view, small)
         # Only a photo's lights tell night from a dark room. Once that is settled, they mean nothing.
-        if is_room := LOOKS[self.version].hides_lamps * smoothstep(
-            needs[Needs._fields.index("darkness")], 0.2, 0.45
-        ):
-            needs = lerp(needs, self._ask_meter(without_lamps(view), sketch.room), is_room)
+        if is_room := look.hides_lamps * smoothstep(Needs(*said).darkness, 0.2, 0.45):
+            said = lerp(said, self._ask_meter(without_lamps(view), sketch.room), is_room)
         # A blank frame, or a moon in an empty sky, gives nothing to judge by.
-        tones, found = luma(sketch.room), Needs(*needs).restrained()
+        tones, found = luma(sketch.room), Needs(*said).restrained()
         has_detail = smoothstep(np.ptp(tones) / (tones.mean() + 0.05), 0.08, 0.3)
-        return Needs(*(has_detail * need for need in found))._replace(t=found.t, darkness=found.darkness)
+        needs = Needs(*(has_detail * need for need in found))._replace(t=found.t, darkness=found.darkness)
+        darkened = (brightness_of(small) - brightness_of(sketch.shown)).item()
+        return needs._replace(brightness=needs.brightness + darkened)
 
     def _ask_meter(self, view: np.ndarray, small: np.ndarray) -> np.ndarray:
         sketch = self.sketch
@@ -115,10 +124,12 @@ class Analysis:
 
     def _t_that_adds(self, brightness: float) -> float:
         """By the secant method, since brightness rises smoothly with t."""
+        brightness *= float((luma(self.sketch.shown - self.sketch.room) < 0.2).mean())  # lamps take none
         as_shot = brightness_of(self.sketch.shown).item()
         # A photo that has not got there by then is mostly black or white, and the rest would burn out.
-        # For a badly dark one, 1 is normal light.
-        furthest = min(abs(brightness) / _SLOWEST, lerp(_FURTHEST_T, 1.0, min(1.5 * self.darkness, 1)))
+        furthest = _FURTHEST_T + 0.4 * self.darkness
+        if brightness > 0 or not self.sketch.scene_linear:  # a RAW holds what lies above white
+            furthest = min(abs(brightness) / _SLOWEST, furthest)
         last, last_added, t = 0.0, 0.0, min(brightness / 0.6, 1.0)
         for _ in range(4 * (abs(brightness) > _NEAR_ENOUGH)):
             added = brightness_of(self.picture_at(t)).item() - as_shot

@@ -14,6 +14,7 @@ from engine.export.keywords import public_keywords
 from engine.files.mark import Mark, mark_of
 from engine.files.metadata.facts import Facts, facts_of
 from engine.files.metadata.tags import Tags, XmpValue, number
+from engine.models.meter.reading import CORRECTIONS
 
 _IMAGE_TAGS = ("Make", "Model")
 _PHOTO_TAGS = (
@@ -72,6 +73,7 @@ def tags_for(output: Output, source: Tags, source_id: str, edit: Edit, keep_loca
 
 def _has_look(edit: Edit) -> bool:
     no_look = {name: getattr(NEUTRAL, name) for name in (*GEOMETRY_FIELDS, "rating", "style", "lut_strength")}
+    no_look |= {name: getattr(edit, name) or None for name in CORRECTIONS}  # 0 is what auto then gives
     return replace(edit, pin=None, **no_look) != NEUTRAL
 
 

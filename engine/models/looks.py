@@ -11,6 +11,7 @@ class LookFiles(NamedTuple):
     styles: dict[str, str]
     unseen_noise: list[float]  # of 255: weaker noise is left in a small photo, and in a large one
     hides_lamps: bool  # from IllumFlow
+    raw_white: float  # in working colour: the meter sees a RAW darkened until most of it is under this
     low_key_stops: float  # from t = 0 to 1, for a well-lit subject on black
     last_shift: float  # the most from t = 1 to 2, where the small copy may have no shadows left to measure
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.core.arrays import Array, lerp, namespace, on_host, pooled, to_device
-from engine.core.guided import smoothstep
+from engine.core.guided import blur, smoothstep
 from engine.models.illumflow.light import guide_of
 
 SMALL = 96  # side of the small copy, whatever the photo's shape
@@ -49,6 +49,6 @@ def without_lamps(small: Array) -> Array:
     """Small lights that far outshine the rest take its mean colour. They say nothing of how it is lit."""
     light = brightest(small)
     rest = ordered(light)[..., round(_UNLIT_SHARE * light.shape[2] * light.shape[3])][..., None, None]
-    kept = smoothstep(light / (rest + 0.01), 3.0, 1.8)
+    kept = (1 - 12 * blur(smoothstep(light / (rest + 0.01), 2.2, 3.2), 0.8)).clip(1e-6, 1)  # nor their rims
     usual = (small * kept).mean(axis=(2, 3), keepdims=True) / kept.mean(axis=(2, 3), keepdims=True)
     return lerp(usual, small, kept)

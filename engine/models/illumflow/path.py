@@ -126,7 +126,9 @@ class LightPath:
 
         def stops_at(extra: float) -> float:
             lit = self._lit(self._speed_of(faster(extra)), 1)
-            return lerp(stops_between(shown, lit), normal + 2.2 * np.log2(lit.mean() / (mean + 1e-9) + 1e-3), by_mean)
+            return lerp(
+                stops_between(shown, lit), normal + 2.2 * np.log2(lit.mean() / (mean + 1e-9) + 1e-3), by_mean
+            )
 
         reach = UNIT_SHIFTS[1] + 3 * by_mean
         return faster(_solve(stops_at, max(normal, UNIT_STOPS), -reach, reach, 4 + round(3 * by_mean)))

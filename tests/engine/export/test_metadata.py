@@ -180,8 +180,10 @@ def test_bytes_that_xml_forbids_do_not_cost_the_mark(tmp_path):
     assert "Xmp.flowlight.Source" in read_tags(export_one(source, tmp_path / "out")).xmp
 
 
-@pytest.mark.parametrize(("edit", "has_look"), [(NEUTRAL, False), (Edit(), True)])
+@pytest.mark.parametrize(
+    ("edit", "has_look"), [(NEUTRAL, False), (replace(NEUTRAL, warmth=0.0), False), (Edit(), True)]
+)
 def test_a_pin_is_no_look(tmp_path, edit, has_look):
-    pinned = replace(edit, pin=Pin(1, t=0.5))
+    pinned = replace(edit, pin=Pin(1))
     output = export_one(write_picture(tmp_path / "a.jpg"), tmp_path / "out", edit=pinned)
     assert mark_of(read_tags(output)).has_look == has_look
