@@ -16,6 +16,7 @@ from engine.models.meter.reading import METERED
 from engine.models.network import Network, Style, Weights
 
 _SHAPES = json.loads((GRAPHS / "shapes.json").read_bytes())
+_FLOW_OUTPUT = "flow.velocity.4.weight"
 _FIRST_FORMAT = {"meter_look": np.ones(1), "ignored": np.zeros(len(METERED)), "grey_toning": np.zeros(0)}
 
 
@@ -57,7 +58,7 @@ class Models:
                     Style(
                         look if file else taught_under,
                         self._lazily(self._load, "blend", weights),
-                        self._lazily(self._load, "refine", weights),
+                        self._lazily(self._load, "refine", weights) if weights[_FLOW_OUTPUT].any() else None,
                         self._lazily(self._shipped, "meter", {"": meter}),
                         notes["ignored"],
                         notes["grey_toning"],

@@ -8,7 +8,7 @@ import numpy as np
 from engine.core.arrays import Array
 
 STRIDE = 8  # the denoiser's sides must be multiples of this
-TONING_LEVELS = 17
+FLOW_STEPS, TONING_LEVELS = 4, 17
 
 Weights = Mapping[str, np.ndarray]
 Network = Callable[..., list[Array]]  # see passes.py for what each takes and gives
@@ -20,7 +20,7 @@ class Style:
 
     look: int  # a style of the user's stays with the look that it was taught under
     blend: Network
-    refine: Network
+    refine: Network | None  # `None` for a flow that stands still
     meter: Network
     ignored: np.ndarray  # of each slider's reading, the share that its maker does without
     toning: np.ndarray  # if it is black and white, its colour at even steps of luma; otherwise zeros

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 DEFAULT_STEPS = {
-    "meter": 3000,
-    "flowlut": 6000,
+    "meter": 3600,
+    "flowlut": 3000,
     "tdn": 1000,
     "crfi": 24000,
     "crfr": 40000,

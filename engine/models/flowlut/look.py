@@ -9,7 +9,7 @@ from engine.core.guided import LocalFit, fit_broadly
 from engine.core.ops import NUMPY
 from engine.models.flowlut.priors import prior_changes
 from engine.models.flowlut.table import LUT_SIZE, add_table, flat_table, lattice
-from engine.models.network import Style
+from engine.models.network import FLOW_STEPS, Style
 from engine.models.small_copies import LUMA, colourfulness, to_grid
 
 
@@ -45,5 +45,7 @@ def decide_look(style: Style, small: np.ndarray, darkness: float, guide: np.ndar
         colours = lattice(LUT_SIZE)
         changes = toned((colours + changes) @ LUMA, style.toning) - colours
     grid = to_grid(small)
+    if not style.refine:
+        return Look(weights, changes, [LocalFit(0 * grid, 0 * grid)] * FLOW_STEPS)
     lifts = style.refine(grid, look_up(grid, changes), steering)
     return Look(weights, changes, [fit_broadly(grey_stays_grey(on_host(lift), 1), guide) for lift in lifts])
