@@ -14,11 +14,13 @@ from torch.optim.adam import adam
 from engine.models.flowlut.bank import apply_changes
 from engine.models.flowlut.model import FlowLUT
 from engine.models.flowlut.penalties import roughness
+from engine.models.meter.reading import METERED
 from engine.models.small_copies import SMALL
 from engine.tools.learning.examples import Example
 from engine.tools.learning.fitting import TO_LAB, fit_retouch_model, lab_error
 from engine.tools.learning.habits import find_ignored, find_toning
 from engine.tools.learning.report import OnProgress
+from engine.tools.learning.retouch_model import RetouchModel
 from engine.tools.learning.training_set import FEATURES, OWN_COLOURS, TrainingSet, make_training_set
 
 _BATCH, _PHOTOS_A_STEP, _WARM_UP = 32, 2, 20
@@ -29,19 +31,35 @@ _SMOOTHING = 2e-5
 _FOREIGN_WEIGHT = 0.1  # of colours that the photo lacks: a detail too small for its small copy may have them
 _LEAST_VARIANCE = 0.5
 
+_Explanation = tuple[float, Sequence[float], RetouchModel, Tensor]
+
 
 @torch.no_grad()
 def learn_weights(examples: Sequence[Example], steps: int, progress: OnProgress) -> dict[str, np.ndarray]:
     rng = np.random.default_rng(0)
-    ignored = find_ignored(examples)
-    sides = zip(*((one.small(ignored), one.before(ignored), one.after) for one in examples), strict=True)
-    smalls, before, after = (torch.from_numpy(np.stack(side)).contiguous() for side in sides)
-    model = fit_retouch_model(smalls, before, after, lambda share: progress(0.3 * share))
+    # Rules on a photo's statistics can follow a formula more closely than the meter does.
+    choices = sorted({tuple(find_ignored(examples)), (1.0,) * len(METERED)})
+    fits: list[_Explanation] = []
+
+    def tell(share: float) -> None:
+        progress(0.3 * (len(fits) + share) / len(choices))
+
+    for choice in choices:
+        fits.append(_explained(examples, choice, tell))
+    _, ignored, model, smalls = min(fits, key=lambda fit: fit[0])
     count = _PHOTOS_A_STEP * steps
     photos = make_training_set(model, smalls, count, rng, lambda share: progress(0.3 + 0.1 * share))
     network = _distil(photos, steps, rng, lambda share: progress(0.4 + 0.6 * share))
     weights = {name: value.numpy() for name, value in network.state_dict().items()}
     return weights | {"ignored": np.array(ignored, np.float32), "grey_toning": find_toning(examples)}
+
+
+def _explained(examples: Sequence[Example], ignored: Sequence[float], progress: OnProgress) -> _Explanation:
+    """The retouch model that follows this much of the meter, led by how far it is from the pairs."""
+    sides = zip(*((one.small(ignored), one.before(ignored), one.after) for one in examples), strict=True)
+    smalls, before, after = (torch.from_numpy(np.stack(side)).contiguous() for side in sides)
+    model = fit_retouch_model(smalls, before, after, progress)
+    return lab_error(model.apply(before, smalls), after).norm(dim=1).mean().item(), ignored, model, smalls
 
 
 def _distil(photos: TrainingSet, steps: int, rng: np.random.Generator, progress: OnProgress) -> FlowLUT:

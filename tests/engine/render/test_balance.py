@@ -64,7 +64,8 @@ def test_clipped_white_takes_no_colour_and_is_reached_smoothly(ramps, kind, warm
 @given(slider, slider)
 def test_tones_below_the_highlights_take_the_whole_balance(ramps, warmth, tint):
     edit = replace(NEUTRAL, warmth=warmth, tint=tint)
-    gains, below = gains_at(warmth, tint), np.s_[16, 8 : 120 if is_extreme(warmth, tint) else 165]
+    # An extreme gain also magnifies the rounding of a RAW's darkest counts.
+    gains, below = gains_at(warmth, tint), np.s_[16, 24:130] if is_extreme(warmth, tint) else np.s_[16, 8:165]
     wanted = {
         "16 bits": (LEVELS * gains ** (1 / 2.2)).clip(0, 1),
         "raw": film_curve(2 * SHARES**2 * gains),
