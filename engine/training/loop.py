@@ -9,19 +9,18 @@ from typing import Any, Protocol
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load
 from torch import Tensor, nn
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 from tqdm import tqdm
 
 from engine.core.disk import write_atomically
-from engine.models.saving import load_completed, serialise_weights
+from engine.models.saving import serialise_weights
 from engine.training.auto.flowlut_task import FlowLutTask
 from engine.training.auto.meter_task import MeterTask
 from engine.training.crfi_task import CrfiTask
 from engine.training.crfr_task import CrfrTask
 from engine.training.recipe import Recipe, TrainingError
+from engine.training.starting import start_from
 from engine.training.tdn_task import TdnTask
 
 CHECKPOINT_EVERY = 250
@@ -58,7 +57,7 @@ def train(recipe: Recipe, output: Path, device: torch.device) -> dict[str, float
     task = TASKS[recipe.model](recipe, device)
     network = task.network.to(device)
     if recipe.start:
-        _start_from(recipe.start, network)
+        start_from(recipe.start, network)
     average = deepcopy(network).eval().requires_grad_(False)
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.99), weight_decay=task.weight_decay)
     parts: dict[str, Any] = {"network": network, "average": average, "optimiser": optimiser}
@@ -90,13 +89,6 @@ def train(recipe: Recipe, output: Path, device: torch.device) -> dict[str, float
             write_atomically(output, serialise_weights(average, notes))
             write_atomically(checkpoint, buffer.getvalue())
     return figures
-
-
-def _start_from(path: Path, network: nn.Module) -> None:
-    try:
-        load_completed(network, load(path.read_bytes()))
-    except (RuntimeError, SafetensorError) as error:
-        raise TrainingError(f"{path} does not hold weights of this model") from error
 
 
 def _resume(checkpoint: Path, recipe: Recipe, parts: dict[str, Any]) -> tuple[int, dict[str, float]]:

@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import numpy as np
 import torch
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
@@ -13,13 +12,13 @@ from engine.core.guided import smoothstep
 from engine.models.meter.network import Meter
 from engine.models.meter.reading import Needs, brightness_of
 from engine.models.meter.statistics import FILE_FACT_COUNT
-from engine.models.saving import load_completed
 from engine.models.small_copies import GRID
 from engine.training.auto.correcting import Analysed, Analyser, corrected, read
 from engine.training.auto.scoring import harm, shot_error, validate
 from engine.training.auto.shots import ShotMaker
 from engine.training.auto.stock import Stock
 from engine.training.recipe import Recipe, TrainingError
+from engine.training.starting import start_from
 
 PRETRAINED = "mobilenetv3_large_100.ra_in1k"
 _BADLY_DARK = (0.55, 1.5)  # of missing brightness: from under two stops to five
@@ -58,7 +57,7 @@ class MeterTask:
     def __init__(self, recipe: Recipe, device: torch.device) -> None:
         self.network = meter = Meter()
         if recipe.start:  # the shots are made before the loop would load it
-            load_completed(meter, load_file(recipe.start))
+            start_from(recipe.start, meter)
         else:
             take_pretrained(meter.backbone)
         self._shots, self._analyse = ShotMaker(recipe, device), Analyser(meter, device)
@@ -66,9 +65,8 @@ class MeterTask:
         spread, meter.centre = torch.std_mean(self._stock.parts[0].flatten(0, 1).float(), 0)
         meter.log_scale = -(spread + 0.02).log()
         weights = meter.state_dict()
-        weights["tones.0.weight"][:, -FILE_FACT_COUNT:] = weights["head.3.weight"][:] = weights[
-            "head.3.bias"
-        ][:] = 0
+        weights["tones.0.weight"][:, -FILE_FACT_COUNT:] = 0  # shots are no files, so these never vary
+        weights["head.3.weight"][:] = weights["head.3.bias"][:] = 0
 
     def loss(self, rng: np.random.Generator, progress: float) -> Tensor:
         *parts, targets = self._stock.draw(rng)
