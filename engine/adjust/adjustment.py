@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.core.arrays import Array
 
-Group = Literal["Exposure", "Look", "Tone", "Colour", "Frame", "Rating"]
+Group = Literal["Exposure", "Look", "Tone", "Colour", "Detail", "Effects", "Frame", "Rating"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +62,10 @@ class Adjustment:
     def default_text(self) -> str:
         if self.default is None:
             return "auto" if self.has_auto else "none"
+        if isinstance(self.default, bool):
+            return "yes" if self.default else "no"
+        if hasattr(self.default, "_fields"):
+            return "none"
         return ",".join(
             f"{part:g}" if isinstance(part, float) else str(part) for part in np.ravel(self.default).tolist()
         )

@@ -5,7 +5,11 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from engine.adjust.adjustment import Adjustment
+from engine.adjust.bands import Bands
 from engine.adjust.names import Lut
+from engine.adjust.settings.colour.calibration import Calibration
+from engine.adjust.settings.colour.grading import Grading
+from engine.adjust.settings.tone.curve import Curves
 from engine.models.meter.reading import Reading
 
 Crop = tuple[float, float, float, float]  # left, top, right, bottom
@@ -22,9 +26,10 @@ class Pin(NamedTuple):
     denoised_at: tuple[float | None, float] = (None, 0.0)  # the `lighting` for which that holds
 
 
-def _adjustment(name: str) -> Any:
-    """Lists the one in `settings/NAME.py`, and returns its default."""
-    ADJUSTMENTS[name] = import_module(f"engine.adjust.settings.{name}").ADJUSTMENT
+def _adjustment(module: str) -> Any:
+    """Lists the one in that module of `settings`, and returns its default."""
+    name = module.partition(".")[2]
+    ADJUSTMENTS[name] = import_module(f"engine.adjust.settings.{module}").ADJUSTMENT
     return ADJUSTMENTS[name].default
 
 
@@ -32,27 +37,47 @@ def _adjustment(name: str) -> Any:
 class Edit:
     """In the panel's order."""
 
-    t: float | None = _adjustment("t")
-    style: str = _adjustment("style")
-    amount: float = _adjustment("amount")
-    denoise: float | None = _adjustment("denoise")
-    lut: Lut | None = _adjustment("lut")
-    lut_strength: float = _adjustment("lut_strength")
-    fusion: float = _adjustment("fusion")
-    highlights: float | None = _adjustment("highlights")
-    shadows: float | None = _adjustment("shadows")
-    dehaze: float | None = _adjustment("dehaze")
-    contrast: float = _adjustment("contrast")
-    lights: float = _adjustment("lights")
-    darks: float = _adjustment("darks")
-    warmth: float | None = _adjustment("warmth")
-    tint: float | None = _adjustment("tint")
-    saturation: float = _adjustment("saturation")
-    crop: Crop = _adjustment("crop")
-    straighten: float = _adjustment("straighten")
-    perspective: float = _adjustment("perspective")
-    quarter_turns: int = _adjustment("quarter_turns")
-    rating: int | None = _adjustment("rating")
+    t: float | None = _adjustment("exposure.t")
+    style: str = _adjustment("look.style")
+    amount: float = _adjustment("look.amount")
+    denoise: float | None = _adjustment("look.denoise")
+    lut: Lut | None = _adjustment("look.lut")
+    lut_strength: float = _adjustment("look.lut_strength")
+    fusion: float = _adjustment("tone.fusion")
+    highlights: float | None = _adjustment("tone.highlights")
+    shadows: float | None = _adjustment("tone.shadows")
+    dehaze: float | None = _adjustment("tone.dehaze")
+    contrast: float = _adjustment("tone.contrast")
+    lights: float = _adjustment("tone.lights")
+    darks: float = _adjustment("tone.darks")
+    whites: float = _adjustment("tone.whites")
+    blacks: float = _adjustment("tone.blacks")
+    clarity: float = _adjustment("tone.clarity")
+    curve: Curves = _adjustment("tone.curve")
+    warmth: float | None = _adjustment("colour.warmth")
+    tint: float | None = _adjustment("colour.tint")
+    vibrance: float = _adjustment("colour.vibrance")
+    saturation: float = _adjustment("colour.saturation")
+    mono: float = _adjustment("colour.mono")
+    mono_mix: Bands = _adjustment("colour.mono_mix")
+    band_hue: Bands = _adjustment("colour.band_hue")
+    band_saturation: Bands = _adjustment("colour.band_saturation")
+    band_lightness: Bands = _adjustment("colour.band_lightness")
+    grading: Grading = _adjustment("colour.grading")
+    calibration: Calibration = _adjustment("colour.calibration")
+    sharpen: float | None = _adjustment("detail.sharpen")
+    sharpen_radius: float = _adjustment("detail.sharpen_radius")
+    sharpen_mask: float = _adjustment("detail.sharpen_mask")
+    vignette: float = _adjustment("effects.vignette")
+    grain: float = _adjustment("effects.grain")
+    grain_size: float = _adjustment("effects.grain_size")
+    crop: Crop = _adjustment("frame.crop")
+    straighten: float = _adjustment("frame.straighten")
+    perspective: float = _adjustment("frame.perspective")
+    horizontal: float = _adjustment("frame.horizontal")
+    quarter_turns: int = _adjustment("frame.quarter_turns")
+    flip: bool = _adjustment("frame.flip")
+    rating: int | None = _adjustment("rating.rating")
 
     pin: Pin | None = None
 

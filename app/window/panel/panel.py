@@ -18,7 +18,14 @@ from app.window.widgets.layouts import STRETCH, Item, column, holding, row
 from engine.adjust.edit import ADJUSTMENTS, RANGES, Edit
 from engine.models.meter.reading import METERED
 
-SECTION_TOOLS = {"Look": "", "Tone": "", "Colour": "picker", "Frame": "crop swap rotate_left rotate_right"}
+SECTION_TOOLS = {
+    "Look": "",
+    "Tone": "",
+    "Colour": "picker",
+    "Detail": "",
+    "Effects": "",
+    "Frame": "crop swap rotate_left rotate_right",
+}
 BUTTONS = {"copy_chosen": "Copy…", "paste": "Paste", "reset": "Reset"}
 
 

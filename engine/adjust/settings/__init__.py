@@ -1,1 +1,1 @@
-"""One file for each adjustment, named as it is in `Edit`, in sidecars and on the command line."""
+"""One file for each adjustment, in its group's folder, named as it is in `Edit`, sidecars and options."""

@@ -48,9 +48,9 @@ def test_an_option_applies_to_a_saved_edit_that_leaves_its_setting_out(tmp_path)
     assert apply_edit_options(argparse.Namespace(warmth=0.5), saved_edit(photo)) == Edit(rating=3, warmth=0.5)
 
 
-def test_each_file_is_listed():
-    files = {path.stem for path in (ROOT / "engine/adjust/settings").glob("[a-z]*.py")}
-    assert files == ADJUSTMENTS.keys()
+def test_each_file_is_listed_and_lies_with_its_group():
+    files = {path.stem: path.parent.name for path in (ROOT / "engine/adjust/settings").rglob("[a-z]*.py")}
+    assert files == {name: one.group.lower() for name, one in ADJUSTMENTS.items()}
 
 
 def test_the_table_in_the_docs_is_up_to_date():
@@ -65,8 +65,8 @@ def test_the_walk_through_for_contributors_gives_a_whole_adjustment(tmp_path):
     file, line = re.findall(r"```python\n(.*?)```", (ROOT / "CONTRIBUTING.md").read_text("utf-8"), re.DOTALL)[
         :2
     ]
-    (tmp_path / "engine/adjust/settings/fade.py").write_text(textwrap.dedent(file))
-    listing, last = tmp_path / "engine/adjust/edit.py", '    contrast: float = _adjustment("contrast")\n'
+    (tmp_path / "engine/adjust/settings/tone/fade.py").write_text(textwrap.dedent(file))
+    listing, last = tmp_path / "engine/adjust/edit.py", '_adjustment("tone.contrast")\n'
     listing.write_text(listing.read_text().replace(last, f"{last}    {line.strip()}\n"))
     photo = write_picture(tmp_path / "a.png")
     script = """

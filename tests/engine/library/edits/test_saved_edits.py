@@ -201,7 +201,7 @@ def test_a_second_window_must_insist_to_replace_a_newer_edit(photo):
         (lambda text: text.replace('"amount": 1.2', '"amount": true'), "damaged"),
         (lambda text: text.replace('"basis": {', '"basis": {"look": 99,'), "newer"),
         (lambda text: json.dumps({"flowlight": 3}), "newer"),
-        (lambda text: text.replace("warmth", "clarity"), "newer"),
+        (lambda text: text.replace("warmth", "unheard_of"), "newer"),
     ],
 )
 def test_a_damaged_or_newer_sidecar_is_reported_and_kept(photo, change, word):

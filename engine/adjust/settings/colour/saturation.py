@@ -9,4 +9,10 @@ def _saturation(colours: np.ndarray, value: float) -> np.ndarray:
     return grey + (1 + value) * (colours - grey)
 
 
-ADJUSTMENT = Adjustment(label="Saturation", help="From grey to vivid.", group="Colour", colours=_saturation)
+ADJUSTMENT = Adjustment(
+    label="Saturation",
+    help="From grey to vivid.",
+    group="Colour",
+    copied_as="Vibrance and saturation",
+    colours=_saturation,
+)

@@ -1,0 +1,28 @@
+"""Settings that are made of named parts, and are typed as `red=0.2,blue=-0.4`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from engine.adjust.adjustment import Adjustment
+
+
+def parse_parts(default: Any, text: str, parse: Callable[[str, str], Any]) -> Any:
+    """`default` is a named tuple, and `parse` takes a part's name and text. Raises `ValueError`."""
+    named = [part.split("=") for part in text.split(",")] if text != "none" else []
+    parts = {name.strip().replace("-", "_"): value for name, value in named}
+    if len(parts) < len(named) or parts.keys() - default._fields:
+        raise ValueError(text)
+    return default._replace(**{name: parse(name, value) for name, value in parts.items()})
+
+
+def with_parts(default: Any, **declared: Any) -> Adjustment:
+    """A setting whose parts are all numbers from -1 to 1."""
+    *names, last = (name.replace("_", "-") for name in default._fields)
+    return Adjustment(
+        default=default,
+        limits=None,
+        is_valid=lambda value: type(value) is type(default) and all(-1 <= part <= 1 for part in value),
+        rule=f"NAME=VALUE,… with values between -1 and 1, for {', '.join(names)} or {last}",
+        parse=lambda text: parse_parts(default, text, lambda _, number: float(number)),
+        **declared,
+    )

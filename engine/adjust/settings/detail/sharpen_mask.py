@@ -1,0 +1,10 @@
+from engine.adjust.adjustment import Adjustment
+
+ADJUSTMENT = Adjustment(
+    label="Sharpen mask",
+    help="Keeps sharpening off flat areas.",
+    group="Detail",
+    copied_as="Sharpening",
+    limits=(0.0, 1.0),
+    caption="Mask",
+)

@@ -1,0 +1,1 @@
+"""What is kept, and which way up."""

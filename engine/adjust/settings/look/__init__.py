@@ -1,0 +1,1 @@
+"""The automatic look, and the user's LUT."""

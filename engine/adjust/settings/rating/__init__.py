@@ -1,0 +1,1 @@
+"""What changes no pixel."""
