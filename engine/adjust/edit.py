@@ -1,5 +1,6 @@
 """Every setting of one photo, as one immutable value. Its fields are the list of adjustments."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -101,6 +102,9 @@ class Edit:
         """What brings out noise: t, and how far the shade is lifted."""
         return self.t, max(self.fusion, self.shadows or 0.0)
 
+    def without(self, names: Iterable[str]) -> "Edit":
+        return replace(self, **{name: ADJUSTMENTS[name].off for name in names})
+
     def looks_like(self, other: "Edit") -> bool:
         return replace(self, rating=other.rating, pin=other.pin) == other
 
@@ -110,4 +114,5 @@ WHOLE = Edit.crop
 REJECTED = -1
 STYLES = ("natural", "underwater")  # those that are shipped; an edit may name any other
 RANGES = {name: one.limits for name, one in ADJUSTMENTS.items() if one.limits and one.is_slider}
+GRADE_FIELDS = tuple(name for name, one in ADJUSTMENTS.items() if one.is_grade or one.group == "Effects")
 GEOMETRY_FIELDS = tuple(name for name, one in ADJUSTMENTS.items() if one.group == "Frame")

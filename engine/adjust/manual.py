@@ -101,11 +101,3 @@ def correct_colours(values: Array, settings: Settings) -> Array:
         if step := ADJUSTMENTS[name].correction:
             values = step(values, value)
     return values
-
-
-def adjust_colours(colours: np.ndarray, edit: Edit) -> np.ndarray:
-    """What the adjustments add to the colour table, on sRGB-encoded colours (..., 3)."""
-    for name, value in sorted(edit.changed().items(), key=lambda setting: ADJUSTMENTS[setting[0]].order):
-        if step := ADJUSTMENTS[name].colours:
-            colours = step(colours, value)
-    return colours

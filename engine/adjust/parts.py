@@ -1,9 +1,10 @@
 """Settings that are made of named parts, and are typed as `red=0.2,blue=-0.4`."""
 
 from collections.abc import Callable
+from itertools import repeat
 from typing import Any
 
-from engine.adjust.adjustment import Adjustment
+from engine.adjust.adjustment import Adjustment, mix_numbers
 
 
 def parse_parts(default: Any, text: str, parse: Callable[[str, str], Any]) -> Any:
@@ -24,5 +25,6 @@ def with_parts(default: Any, **declared: Any) -> Adjustment:
         is_valid=lambda value: type(value) is type(default) and all(-1 <= part <= 1 for part in value),
         rule=f"NAME=VALUE,… with values between -1 and 1, for {', '.join(names)} or {last}",
         parse=lambda text: parse_parts(default, text, lambda _, number: float(number)),
+        between=lambda start, end, share: default._make(map(mix_numbers, start, end, repeat(share))),
         **declared,
     )

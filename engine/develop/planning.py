@@ -1,15 +1,15 @@
 """From an analysis and an edit to the tables that a render takes."""
 
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.adjust.edit import ADJUSTMENTS, STYLES, Edit
+from engine.adjust.colouring import fine_curves, steps_of
+from engine.adjust.edit import STYLES, Edit
 from engine.adjust.manual import (
     Settings,
-    adjust_colours,
     correct_colours,
     has_local_light,
     local_light,
@@ -21,9 +21,9 @@ from engine.core.film import FILM
 from engine.core.ops import NUMPY
 from engine.core.photo import Encoding, OutputSpace
 from engine.develop.analysis import Analysis
+from engine.develop.colour_table import ColourTable
 from engine.library.luts.grading import grade_of
 from engine.models.flowlut.look import Look, decide_look, look_up
-from engine.models.flowlut.table import LUT_SIZE, flat_table, lattice
 from engine.models.illumflow.cast import NO_CAST
 from engine.models.illumflow.light import relight
 from engine.models.illumflow.path import Shifts
@@ -34,7 +34,6 @@ from engine.render.pixel import light
 from engine.render.plan import Line, Maps, Plan, Tables, Variant
 from engine.render.tone_maps import in_order
 
-_IDENTITY = lattice(LUT_SIZE)
 _UNUSED = 0.0
 _NO_LINE = Line(*np.zeros((2, GRID, GRID), np.float32))
 _CAST_ONSET = 0.25
@@ -69,7 +68,7 @@ class Planner:
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
-        self._table = lru_cache(maxsize=2)(self._corrected_table)
+        self._table = ColourTable(lambda: self.look)
 
     @cached_property
     def look(self) -> Look:
@@ -113,8 +112,12 @@ class Planner:
             if tones is not None:  # they add light at t = 0 too, where a cast must not set in at once
                 cast = cast * min(t / _CAST_ONSET, 1)
         if edit.amount:
-            red, green, blue = _lines(*(edit.amount * part for part in self.look.lifts[-1]))
-        corrections = tuple(pair for pair in settings.items() if ADJUSTMENTS[pair[0]].correction)
+            lifts = (edit.amount * part for part in self.look.lifts[-1])
+            if edit.mono:  # they follow the table, and must not tint its greys
+                lifts = (lerp(part, part.mean(1, keepdims=True), edit.mono) for part in lifts)
+            red, green, blue = _lines(*lifts)
+        (changes, kept), bends = self._table.changes(edit), steps_of(edit, "tones")
+        curved = bool(bends) or kept < 1
         curve, matrix = encoding.decoding if encoding else (None, _UNUSED)
         grade = grade_of(edit)
         tables = Tables(
@@ -128,7 +131,9 @@ class Planner:
             travel=travel,
             cast=cast,
             film=FILM,
-            changes=flat_table(adjust_colours(self._table(corrections, edit.amount), edit) - _IDENTITY),
+            changes=changes,
+            gamut_kept=kept,
+            fine_curves=fine_curves(bends, bits) if curved else _UNUSED,
             grade=grade.changes if grade else _UNUSED,
             grade_size=grade.side if grade else _UNUSED,
             output_matrix=space.matrix if space else _UNUSED,
@@ -141,6 +146,7 @@ class Planner:
             plain_gamma=bool(space and space.gamma),
             bits=bits,
             toned=tones is not None,
+            curved=curved,
             graded=grade is not None,
             straight=curve is None,
             lit=lit,
@@ -153,13 +159,6 @@ class Planner:
     @cached_property
     def _metered(self) -> Edit:
         return Edit(amount=0.0, denoise=0.0, **self.analysis.reading.settings)
-
-    def _corrected_table(self, corrections: tuple[tuple[str, float], ...], amount: float) -> np.ndarray:
-        """The corrections treat each channel alike, so the look's table is only stretched along its axes."""
-        steps = correct_colours(_IDENTITY[0, 0, :, 0], dict(corrections))
-        table = _IDENTITY + amount * self.look.changes if amount else _IDENTITY
-        shares = (1 - abs((LUT_SIZE - 1) * steps[:, None] - np.arange(LUT_SIZE, dtype=np.float32))).clip(0)
-        return np.einsum("Bb,Gg,Rr,bgrc->BGRc", *[shares] * 3, table, optimize=True) if corrections else table
 
     def _travel(self, t: float, amount: float) -> tuple[float, float]:
         """The look and the meter's dehaze would stretch the units of t, which are measured through them."""

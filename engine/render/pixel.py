@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from engine.core.arrays import lerp
 from engine.core.colour import through_film, to_output, to_working
 from engine.core.ops import Colour, Ops, Value, dot
 from engine.models.flowlut.table import add_table, bend
 from engine.models.illumflow.cast import mend
 from engine.models.illumflow.light import LEAST_VELOCITY, guide_of, relight
 from engine.render.balance import balanced
+from engine.render.fine_curves import add_curves
 from engine.render.plan import NOISE_SCALE, Maps, Tables, Variant
 from engine.render.tone_maps import tone_shares
 
@@ -25,9 +27,13 @@ def shade(
         colour = [value - strength * grain for value, grain in zip(colour, noise, strict=True)]
 
     colour, guide = light(ops, variant, tables, maps, colour)
+    if variant.curved:
+        colour = [lerp(ops.clamp(value, 0.0, 1.0), value, tables.gamut_kept[0]) for value in colour]
     colour = add_table(ops, colour, tables.changes)
     lifts = maps.red, maps.green, maps.blue
     colour = [bend(ops, value, lift.at(guide)) for value, lift in zip(colour, lifts, strict=True)]
+    if variant.curved:
+        colour = add_curves(ops, colour, tables.fine_curves, variant.bits)
     if variant.graded:
         colour = add_table(ops, colour, tables.grade, tables.grade_size[0])
     if variant.converted:

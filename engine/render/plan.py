@@ -57,6 +57,8 @@ class Tables(NamedTuple):
     cast: Value
     film: Value
     changes: Value  # the LUT less the identity
+    gamut_kept: Value  # the share of what lies outside sRGB. The table cannot make that grey
+    fine_curves: Value  # what is added to red, to green and to blue
     grade: Value  # the same of the user's LUT
     grade_size: Value  # its side
     output_matrix: Value
@@ -72,6 +74,7 @@ class Variant(NamedTuple):
     plain_gamma: bool  # and has a power curve
     bits: int
     toned: bool = False  # the tones' maps follow the others
+    curved: bool = False  # `gamut_kept` and `fine_curves` are in use
     graded: bool = False  # there is a user's LUT
     straight: bool = False  # the source's curve is, so its slope is in the matrix
     lit: bool = True  # the light moves at all

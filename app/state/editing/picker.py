@@ -14,7 +14,7 @@ from app.state.shoot.shoot import Shoot
 from app.state.viewing.developments import Developments
 from app.state.viewing.view import View
 from app.state.viewing.viewport import Point
-from engine.adjust.edit import Edit
+from engine.adjust.edit import GRADE_FIELDS, Edit
 from engine.adjust.manual import balance_giving, gains_at
 from engine.core.view import Size
 
@@ -57,7 +57,7 @@ def balance_for(development: Development, edit: Edit, size: Size, share: Point) 
     y = min(max(round(share[1] * size[1] - height / 2), 0), size[1] - height)
     balance = 0.0, 0.0  # a strong balance fades out near white, so a bright spot would answer slowly
     for turn in range(ROUNDS):
-        trial = replace(edit, warmth=balance[0], tint=balance[1], saturation=0.0)
+        trial = replace(edit.without(GRADE_FIELDS), warmth=balance[0], tint=balance[1], lut=edit.lut)
         colour = development.render(trial, size=size, region=(x, y, width, height), draft=True).mean((0, 1))
         if not turn and (colour.max() < 8 or colour.min() > 250):
             raise SpotError("that spot is pure black or white; pick something grey")

@@ -7,7 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from engine.adjust.edit import GEOMETRY_FIELDS, NEUTRAL, Edit
+from engine.adjust.edit import GEOMETRY_FIELDS, GRADE_FIELDS, NEUTRAL, Edit
 from engine.adjust.manual import slider_for, strength_of
 from engine.core.view import SMALL_EDGE, fit_within
 from engine.develop.development import Development
@@ -106,7 +106,7 @@ class Reference:
 
 def _without_effects(edit: Edit) -> Edit:
     """Without what is laid over the light: white balance must not imitate a LUT, or black and white."""
-    return replace(edit, denoise=0.0, saturation=0.0, lut=None)
+    return edit.without([*GRADE_FIELDS, "denoise", "sharpen"])
 
 
 def _on_auto(edit: Edit) -> Edit:

@@ -3,11 +3,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.adjust.colouring import steps_of, take_steps
 from engine.adjust.edit import Edit
-from engine.adjust.manual import adjust_colours, gains_at, moved, neutralising_balance, white_balance
+from engine.adjust.manual import gains_at, moved, neutralising_balance, white_balance
 
 quick = settings(derandomize=True, deadline=None, max_examples=60)
 slider = st.floats(-1, 1)
+
+
+def adjust_colours(colours, edit):
+    return take_steps(colours, steps_of(edit, "colours"))
 
 
 def test_the_default_edit_changes_nothing():

@@ -1,7 +1,9 @@
-from engine.adjust.bands import by_band
+from engine.adjust.bands import by_band, lightness_in_bands
+from engine.adjust.shades import Move
 
 ADJUSTMENT = by_band(
     label="Band lightness",
     help="Darkens or lightens each band of colour.",
     copied_as="Colour bands",
+    shades=lambda shades, bands: Move(lightness=lightness_in_bands(shades, bands)),
 )

@@ -1,7 +1,15 @@
-from engine.adjust.bands import by_band
+from engine.adjust.bands import Bands, by_band, in_bands
+from engine.adjust.shades import Move, Shades
+
+
+def _saturation(shades: Shades, bands: Bands) -> Move:
+    change = in_bands(shades, bands)
+    return Move(gain=1 + change.clip(max=0) + change.clip(min=0) * shades.colourfulness(half_at=0.02))
+
 
 ADJUSTMENT = by_band(
     label="Band saturation",
     help="Takes each band of colour from grey to vivid.",
     copied_as="Colour bands",
+    shades=_saturation,
 )

@@ -14,5 +14,6 @@ ADJUSTMENT = Adjustment(
     help="From grey to vivid.",
     group="Colour",
     copied_as="Vibrance and saturation",
+    is_grade=True,
     colours=_saturation,
 )

@@ -1,0 +1,89 @@
+"""Colours by their lightness, chroma and hue in Oklab, and the moves that adjustments ask of them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.core.colour import follow_curve
+from engine.core.oklab import from_oklab, to_oklab
+from engine.core.ops import NUMPY, Value
+from engine.core.photo import FINE_POINTS
+from engine.core.spaces import linear_to_srgb, srgb_to_linear
+
+HUES = np.linspace(-180, 180, 1441, dtype=np.float32)  # in degrees: where `by_hue` takes its values
+
+_DARKEST = 0.4  # the share of its lightness that a vivid colour can lose
+_TINY = 1e-6
+# sRGB's curve, and its inverse over the square root of light: quicker than the powers.
+_FINE = np.linspace(0, 1, FINE_POINTS, dtype=np.float32)
+_LIGHT, _ENCODED = srgb_to_linear(_FINE), linear_to_srgb(_FINE**2)
+
+
+class Move(NamedTuple):
+    """Each is one number, or one for each colour."""
+
+    turn: Value = 0.0  # of the hue, in degrees
+    gain: Value = 1.0  # of the chroma
+    lightness: Value = 0.0  # from -1 to 1
+    greying: float = 0.0  # how far toward black and white,
+    grey_lightness: Value = 0.0  # and the lightness that comes with all of that
+
+
+class Shades:
+    """Every move is reckoned from the colours as they come, so no slider changes which band one is in."""
+
+    def __init__(self, colours: np.ndarray) -> None:
+        """`colours` are sRGB, (N, 3)."""
+        planes = np.ascontiguousarray(colours.T, np.float32)
+        inside = planes.clip(0, 1)
+        self._beyond, self._linear = planes - inside, follow_curve(NUMPY, _LIGHT, inside)
+        self.lightness, self._a, self._b = to_oklab(self._linear)
+        # Chroma as it would be at a middle lightness, so that a colour counts alike in sun and shade.
+        self.chroma = np.sqrt(self._a**2 + self._b**2) / (0.4 + self.lightness)
+
+    def by_hue(self, values: np.ndarray) -> np.ndarray:
+        """Each colour's, from one for each of `HUES`."""
+        return values.astype(np.float32).take(self._hue_places)
+
+    def colourfulness(self, half_at: float) -> np.ndarray:
+        """From 0 to 1. It leaves 0 slowly, since the hue of what is nearly grey is mostly noise."""
+        return self.chroma**2 / (self.chroma**2 + half_at**2)
+
+    def moved(self, moves: Sequence[Move]) -> tuple[np.ndarray, float]:
+        """sRGB, (N, 3), and the least share of its chroma that any colour keeps."""
+        turns, gains, shifts, greyings, grey_shifts = zip(*moves, strict=True)
+        gain = prod(gains) * (1 - sum(greyings))
+        shift = np.clip(sum(shifts) + sum(greyings) * sum(grey_shifts), -1, 1, dtype=np.float32)
+        # Darker is as in less light, and lighter is toward white.
+        darkened, whitened = 1 + _DARKEST * shift.clip(max=0), shift.clip(min=0) * self.lightness
+        lightness = darkened * (self.lightness + whitened * (1 - self.lightness))
+        turn, scale = np.float32(np.pi / 180) * sum(turns), gain * darkened * (1 - whitened)
+        cos, sin = scale * np.cos(turn), scale * np.sin(turn)
+        linear = self.at(lightness, cos * self._a - sin * self._b, sin * self._a + cos * self._b)
+        kept = min(float(np.min(gain)), 1.0)
+        return (follow_curve(NUMPY, _ENCODED, np.sqrt(linear.clip(0))) + kept * self._beyond).T, kept
+
+    def at(self, lightness: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """Linear sRGB, (3, N), eased in at sRGB's edge. Clipped there, a colour would lose its texture."""
+        linear, grey = from_oklab(np.stack([lightness, a, b])), lightness * lightness * lightness
+        purity = 1 - linear.min(0) / (grey + _TINY)
+        linear = grey + (linear - grey) * _easing(self._purity, purity)
+        return linear * _easing(self._linear.max(0), linear.max(0))
+
+    @cached_property
+    def _purity(self) -> np.ndarray:
+        return 1 - self._linear.min(0) / (self.lightness * self.lightness * self.lightness + _TINY)
+
+    @cached_property
+    def _hue_places(self) -> np.ndarray:
+        half = len(HUES) // 2
+        return (np.arctan2(self._b, self._a) * (half / np.pi) + (half + 0.5)).astype(np.intp)
+
+
+def _easing(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """The factor for `after` that slows its rise from `before`, so that it never passes 1."""
+    rise, room = np.maximum(after - before, 0), 1 + _TINY - before
+    return 1 - rise * (1 - room / np.sqrt(room**2 + rise**2 + _TINY**2)) / np.maximum(after, _TINY)
