@@ -13,7 +13,7 @@ from app.commands.options import UsageError
 from app.log import logging_to_file
 from engine.core.errors import DeviceError
 
-COMMANDS = ("export", "bracket", "fuse", "lut", "match", "learn", "train", "evaluate")
+COMMANDS = ("export", "bracket", "fuse", "lut", "preset", "match", "learn", "train", "evaluate")
 
 
 @logging_to_file()

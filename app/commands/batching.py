@@ -12,7 +12,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.commands.options import UsageError, apply_edit_options
+from app.commands.options import UsageError
+from app.commands.photo_options import edit_with_options
 from app.signals import stop_signals
 from engine.adjust.edit import Edit
 from engine.export.options import ExportOptions
@@ -91,9 +92,10 @@ def edit_for(args: argparse.Namespace, source: "Source") -> Edit:
     from engine.library.edits.record import DoubtfulEditError, SavedEditError
 
     try:
-        return apply_edit_options(args, starting_edit(source, despite_doubt=args.apply_anyway))
+        saved = starting_edit(source, despite_doubt=args.apply_anyway)
     except DoubtfulEditError as error:
         raise SavedEditError(f"{error}; {APPLY_ANYWAY}") from error
+    return edit_with_options(args, source, saved, partial(say, source.path))
 
 
 def conclude(outcomes: Sequence["Outcome"], found: Found, noun: str = "photo") -> int:

@@ -1,16 +1,22 @@
 """Options that several commands share."""
 
 import argparse
+import sys
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from engine.adjust.adjustment import Adjustment
 from engine.adjust.edit import ADJUSTMENTS, Edit, Lut
+from engine.adjust.offsets import paired
+from engine.adjust.reorienting import reframed
 from engine.core.errors import LutError
 from engine.export.options import FORMATS, IF_EXISTS, PROFILES, ExportOptions
+from engine.library.presets.preset import STRONGEST, Blend, Preset, PresetError, not_carried_over, tidied
 from engine.library.styles import StyleError, style_path
 
 
@@ -36,6 +42,18 @@ def lut_file(text: str) -> Lut:
     return lut
 
 
+def _preset(text: str) -> Preset:
+    from engine.library.presets.shelf import find_preset
+
+    try:
+        preset = find_preset(text)
+    except PresetError as error:
+        raise UsageError(tidied(str(error))) from error
+    if preset.left_out:
+        print(f"{preset.name}: {not_carried_over(preset.left_out)}", file=sys.stderr)
+    return preset
+
+
 def _parse(adjustment: Adjustment, text: str) -> object:
     try:
         return None if text == "auto" and adjustment.has_auto else adjustment.parse(text)
@@ -52,6 +70,9 @@ def add_edit_options(parser: argparse.ArgumentParser) -> None:
         shape, parse = files.get(name, (shape, partial(_parse, one)))
         text = f"{one.help} Default: {one.default_text}.".replace("%", "%%")
         group.add_argument(f"--{name.replace('_', '-')}", type=parse, metavar=shape, help=text)
+    known = "one that `flowlight preset list` shows, or a file such as a Lightroom .xmp; options beat it"
+    group.add_argument("--preset", type=_preset, metavar="NAME|FILE", help=known)
+    group.add_argument("--preset-strength", type=float, metavar=f"0..{STRONGEST:g}", help="Default: 1.")
     unpinned = "not the auto that a saved edit pins"
     group.add_argument("--current-auto", dest="pin", action="store_const", const=None, help=unpinned)
     add_doubt_option(parser)
@@ -62,10 +83,27 @@ def add_doubt_option(parser: argparse.ArgumentParser) -> None:
     add("--apply-anyway", action="store_true", help="use a saved edit though its file has changed since")
 
 
-def apply_edit_options(args: argparse.Namespace, base: Edit) -> Edit:
-    given = {name: value for name, value in vars(args).items() if name in vars(base)}
+def given_settings(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name, value in vars(args).items() if name in ADJUSTMENTS}
+
+
+def apply_edit_options(
+    args: argparse.Namespace, base: Edit, resolve: Callable[[Edit], Edit] = lambda edit: edit
+) -> Edit:
+    """`resolve` fills in what auto chooses for the photo, which a preset's strength may need."""
+    strength, given = getattr(args, "preset_strength", 1.0), paired(given_settings(args))
+    if "preset_strength" in args and not ("preset" in args and 0 <= strength <= STRONGEST):
+        raise UsageError(f"--preset-strength needs --preset, and must be between 0 and {STRONGEST:g}")
+    if "level" in args and given.keys() & {"straighten", *["perspective"] * (args.level == "upright")}:
+        raise UsageError(f"--{args.level} finds the angle itself, so it cannot be given too")
+    base = replace(base, pin=getattr(args, "pin", base.pin))
+    if "preset" in args and strength:
+        changes = (
+            args.preset.changes_to(base) if strength == 1 else Blend(args.preset, base, resolve).at(strength)
+        )
+        base = replace(base, **changes)
     try:
-        return replace(base, **given)
+        return replace(base, **reframed(base, given))
     except ValueError as error:
         raise UsageError(error) from error
 
@@ -88,6 +126,9 @@ def add_batch_options(
     parser.add_argument("-o", "--output", type=Path, required=True, metavar=output, help=output_help)
     add_photo_options(parser, "take subfolders too, and keep their tree")
     add_edit_options(parser)
+    add = parser.add_argument_group("by each photo's lines", argument_default=argparse.SUPPRESS).add_argument
+    for name, text in (("level", "straighten it"), ("upright", "straighten it, and stand its verticals up")):
+        add(f"--{name}", dest="level", action="store_const", const=name, help=text)
     add_device_option(parser)
     add = parser.add_argument_group("output", argument_default=argparse.SUPPRESS).add_argument
     usual = ExportOptions()

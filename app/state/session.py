@@ -7,17 +7,22 @@ from app.state.editing.balancer import Balancer
 from app.state.editing.cropper import Cropper
 from app.state.editing.editor import Editor
 from app.state.editing.learner import Learner
+from app.state.editing.leveller import Leveller
 from app.state.editing.luts import Luts
 from app.state.editing.matcher import Matcher
 from app.state.editing.notices import Notices
 from app.state.editing.picker import Picker
+from app.state.editing.preset_library import PresetLibrary
+from app.state.editing.presetter import Presetter
 from app.state.editing.saver import Saver
 from app.state.editing.styles import Styles
+from app.state.editing.surveyor import Surveyor
 from app.state.exporting.exporter import Exporter
 from app.state.jobs.tasks import FileTasks
 from app.state.jobs.workers import Loop, Workers
 from app.state.opening.catalogue import Catalogue
 from app.state.opening.watcher import Watcher
+from app.state.shoot.entry import Entry
 from app.state.shoot.preferences import Preferences
 from app.state.shoot.shoot import Shoot
 from app.state.viewing.bracketer import Bracketer
@@ -25,10 +30,13 @@ from app.state.viewing.developments import Developments
 from app.state.viewing.engine_loader import EngineLoader
 from app.state.viewing.measures import Measures
 from app.state.viewing.missing_files import MissingFiles
+from app.state.viewing.pictures import Overview
 from app.state.viewing.profiles import Profiles
 from app.state.viewing.thumbnails import Thumbnails
 from app.state.viewing.view import View
 from app.state.viewing.viewer import Viewer
+from engine.library.presets.importing import presets_among
+from engine.library.presets.preset_file import is_preset_file
 from engine.library.styles import SUFFIX as STYLE_SUFFIX
 from engine.tools.baking.saving import SUFFIX as LUT_SUFFIX
 
@@ -60,19 +68,26 @@ class Session:
         self.luts = Luts(self.file_tasks, shoot, self.editor, self.missing_files)
         self.learner = Learner(workers, self.loader)
         self.matcher = Matcher(workers, shoot, self.editor, self.loader, developments)
-        self.tasks = self.exporter.task, self.learner.task, self.matcher.task
+        self.surveyor = surveyor = Surveyor(workers, shoot, self.loader, developments)
+        self.leveller = Leveller(shoot, view, self.editor, developments, surveyor)
+        self.preset_library = PresetLibrary(workers, self.file_tasks)
+        self.presetter = Presetter(shoot, view, self.editor, self.preset_library, surveyor)
+        self.tasks = self.exporter.task, self.learner.task, self.matcher.task, surveyor.task
         self.notices = Notices(shoot, self.editor, self.saver)
 
         self.editor.edited.connect(self.saver.note)
         for measured in (self.measures.measured, self.thumbnails.measured):
             measured.connect(self.thumbnails.take_overview)
             measured.connect(self.saver.take_overview)
+            measured.connect(_note_exposure)
         self.catalogue.opened.connect(lambda: self.preferences.add_recent(self.catalogue.paths))
         self.catalogue.opened.connect(view.back_to_fit)
         self.exporter.finished.connect(lambda report: self.catalogue.add_fusions(report.fusions))
         refusals = self.catalogue.refused, self.picker.refused, self.profiles.refused, self.matcher.refused
         for warning in (*refusals, self.watcher.failed, self.file_tasks.warned, self.loader.fell_back):
             warning.connect(self.notices.tell)
+        surveyor.refused.connect(self.notices.tell)
+        self.catalogue.held_presets.connect(self.preset_library.add)
         self.preferences.failed.connect(self.notices.tell)
         self.catalogue.opened.connect(self.loader.refresh_styles)
         self.loader.restyled.connect(self._forget_pictures)
@@ -80,12 +95,17 @@ class Session:
 
     def start(self) -> None:
         self.preferences.load()
+        self.preset_library.refresh()
         self.loader.start()
 
     def take_drop(self, paths: Sequence[Path]) -> None:
         luts = [path for path in paths if path.suffix.lower() == LUT_SUFFIX]
         styles = [path for path in paths if path.suffix.lower() == STYLE_SUFFIX]
-        photos = [path for path in paths if path not in luts and path not in styles]
+        photos = [
+            path for path in paths if path not in luts and path not in styles and not is_preset_file(path)
+        ]
+        if presets := presets_among(paths):
+            self.preset_library.add(presets)
         for path in styles:
             self.styles.add(path)
         for path in luts:  # among other files, it is not plain which LUT is meant for which photo
@@ -105,3 +125,7 @@ class Session:
         if self.shoot.current in entries:
             self.shoot.moved.emit()
         self.shoot.scrolled.emit()
+
+
+def _note_exposure(entry: Entry, overview: Overview) -> None:
+    entry.offset_t = overview.resolved.t if overview.edit.t_offset else None

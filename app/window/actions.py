@@ -12,7 +12,7 @@ from app.state.editing.editor import USUAL_GROUPS
 from app.state.jobs.events import on_any
 from app.state.jobs.wording import in_sentence
 from app.state.session import Session
-from app.window.dialogs import file_dialogs
+from app.window.dialogs import file_dialogs, preset_dialogs
 from app.window.dialogs.dialogs import choose_copy
 from app.window.dialogs.export_dialog import ExportDialog
 from app.window.dialogs.help import open_log, show_keys
@@ -33,7 +33,14 @@ class Actions(dict[str, QAction]):
     def __init__(self, window: QMainWindow, session: Session) -> None:
         self._window, self._session = window, session
         self._conditions: list[tuple[QAction, Call, Call | None]] = []
-        for add_group in (_file_actions, _photo_actions, _edit_actions, _look_actions, _view_actions):
+        for add_group in (
+            _file_actions,
+            _photo_actions,
+            _edit_actions,
+            _preset_actions,
+            _look_actions,
+            _view_actions,
+        ):
             add_group(self, window, session)
         on_any(self._refresh, session.shoot.reselected, session.shoot.updated, session.editor.announced)
         for part in (session.view, session.catalogue, session.preferences, session.loader, *session.tasks):
@@ -137,6 +144,16 @@ def _photo_actions(actions: Actions, window: QMainWindow, session: Session) -> N
     add("unreject", "Take back the reject", "U P", editor.unreject)
     add("rotate_left", "Rotate left", "Ctrl+[", partial(editor.rotate, -1), icon="rotate-left")
     add("rotate_right", "Rotate right", "Ctrl+]", partial(editor.rotate, 1), icon="rotate-right")
+    for way in ("horizontal", "vertical"):
+        add(f"flip_{way}", f"Flip {way}ly", "", partial(editor.flip, way), icon=f"flip-{way}")
+    level = partial(actions.add, enabled=lambda: session.surveyor.can_start)
+    level("auto_level", "Level automatically", "Ctrl+Shift+L", partial(session.leveller.auto, upright=False))
+    level(
+        "auto_upright",
+        "Stand upright automatically",
+        "Ctrl+Shift+U",
+        partial(session.leveller.auto, upright=True),
+    )
     actions.add("match", MATCH, "M", session.matcher.start, lambda: session.matcher.can_start)
 
 
@@ -164,6 +181,25 @@ def _edit_actions(actions: Actions, window: QMainWindow, session: Session) -> No
     edit("darker", "Darker", "-", partial(editor.nudge_t, -T_STEP), repeats=True)
     edit("auto", "Auto exposure", "Ctrl+U", editor.toggle_auto, checked=is_auto)
     edit("swap", "Turn the crop box", "", session.cropper.swap_sides, icon="swap")
+
+
+def _preset_actions(actions: Actions, window: QMainWindow, session: Session) -> None:
+    def add(
+        name: str, text: str, keys: str, run: Callable[[QMainWindow, Session], object], **more: Any
+    ) -> None:
+        actions.add(name, text, keys, partial(run, window, session), **more)
+
+    def is_read() -> bool:
+        return bool((entry := session.shoot.current) and entry.details and not entry.failure)
+
+    actions.add("presets", "Choose a preset…", "Shift+P", lambda: None, is_read)  # the panel drops its list
+    save = preset_dialogs.save_preset
+    add(
+        "save_preset", "Save settings as a preset…", "Ctrl+Shift+N", save, enabled=is_read, icon="save-preset"
+    )
+    add("import_presets", "Import presets…", "", preset_dialogs.import_files)
+    add("import_preset_folder", "Import a folder of presets…", "", preset_dialogs.import_folder)
+    add("manage_presets", "Rename or delete presets…", "", preset_dialogs.manage_presets)
 
 
 def _look_actions(actions: Actions, window: QMainWindow, session: Session) -> None:
@@ -218,6 +254,7 @@ def _view_actions(actions: Actions, window: QMainWindow, session: Session) -> No
     mode("inside", "Inside", "I", "page", view.toggle_page)
     mode("crop", "Crop", "R", "tool", view.toggle_tool)
     mode("picker", "Pick white balance", "W", "tool", view.toggle_tool)
+    mode("level", "Level along a line", "Shift+R", "tool", view.toggle_tool)
     mode("split", "Split with the original", "Shift+Y", "compare", view.toggle_compare)
     mode("side_by_side", "Beside the original", "Y", "compare", view.toggle_compare)
     aid("original", "Original", "\\", view.toggle_original)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from engine.adjust.adjustment import Adjustment
 from engine.adjust.bands import Bands
 from engine.adjust.names import Lut
+from engine.adjust.offsets import OFFSETS
 from engine.adjust.settings.colour.calibration import Calibration
 from engine.adjust.settings.colour.grading import Grading
 from engine.adjust.settings.tone.curve import Curves
@@ -77,8 +78,17 @@ class Edit:
     perspective: float = _adjustment("frame.perspective")
     horizontal: float = _adjustment("frame.horizontal")
     quarter_turns: int = _adjustment("frame.quarter_turns")
-    flip: bool = _adjustment("frame.flip")
+    flip: str = _adjustment("frame.flip")
     rating: int | None = _adjustment("rating.rating")
+
+    # They have no sliders of their own.
+    t_offset: float = _adjustment("exposure.t_offset")
+    highlights_offset: float = _adjustment("tone.highlights_offset")
+    shadows_offset: float = _adjustment("tone.shadows_offset")
+    dehaze_offset: float = _adjustment("tone.dehaze_offset")
+    warmth_offset: float = _adjustment("colour.warmth_offset")
+    tint_offset: float = _adjustment("colour.tint_offset")
+    sharpen_offset: float = _adjustment("detail.sharpen_offset")
 
     pin: Pin | None = None
 
@@ -113,6 +123,10 @@ NEUTRAL = Edit(t=0.0, amount=0.0, denoise=0.0)
 WHOLE = Edit.crop
 REJECTED = -1
 STYLES = ("natural", "underwater")  # those that are shipped; an edit may name any other
-RANGES = {name: one.limits for name, one in ADJUSTMENTS.items() if one.limits and one.is_slider}
 GRADE_FIELDS = tuple(name for name, one in ADJUSTMENTS.items() if one.is_grade or one.group == "Effects")
+RANGES = {
+    name: one.limits
+    for name, one in ADJUSTMENTS.items()
+    if one.limits and one.is_slider and name not in OFFSETS.values()
+}
 GEOMETRY_FIELDS = tuple(name for name, one in ADJUSTMENTS.items() if one.group == "Frame")

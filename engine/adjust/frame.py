@@ -1,4 +1,4 @@
-"""Where each point of the finished picture lies in the photo: turn, straighten, perspective and crop."""
+"""Where each point of the finished picture lies in the photo: turn, flip, straighten, perspective, crop."""
 
 import math
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.adjust.edit import Edit
+from engine.adjust.settings.frame.flip import FLIPS
 
 STEEPEST_TILT = math.radians(30)  # the camera tilt that a perspective of 1 undoes, for a 36 mm lens
 
@@ -15,13 +16,20 @@ class Frame:
     size: tuple[int, int]  # width and height
     to_photo: np.ndarray  # (3, 3) homography; a pixel's centre is at i + 0.5 on both sides
 
+    def in_photo(self, points: np.ndarray) -> np.ndarray:
+        return _mapped(self.to_photo, points)
+
+    def from_photo(self, points: np.ndarray) -> np.ndarray:
+        return _mapped(np.linalg.inv(self.to_photo), points)
+
 
 def frame_of(edit: Edit, photo_size: tuple[int, int]) -> Frame:
     turned = _turn(edit.quarter_turns, photo_size)
     level = _level(edit, turned.size)
     left, right = _whole_pixels(edit.crop[0], edit.crop[2], level.size[0])
     top, bottom = _whole_pixels(edit.crop[1], edit.crop[3], level.size[1])
-    return Frame((right - left, bottom - top), turned.to_photo @ level.to_photo @ _shift(left, top))
+    to_photo = turned.to_photo @ _mirror(edit.flip, turned.size) @ level.to_photo @ _shift(left, top)
+    return Frame((right - left, bottom - top), to_photo)
 
 
 def _turn(quarter_turns: int, size: tuple[int, int]) -> Frame:
@@ -32,15 +40,22 @@ def _turn(quarter_turns: int, size: tuple[int, int]) -> Frame:
     return Frame(size, to_photo)
 
 
+def _mirror(flip: str, size: tuple[int, int]) -> np.ndarray:
+    x, y = FLIPS[flip]
+    return _shift(size[0] * (x < 0), size[1] * (y < 0)) @ np.diag([x, y, 1])
+
+
 def _level(edit: Edit, size: tuple[int, int]) -> Frame:
     """The largest picture of the photo's own shape that straightening and perspective leave filled."""
-    if not edit.straighten and not edit.perspective:
+    if not (edit.straighten or edit.perspective or edit.horizontal):
         return Frame(size, np.eye(3))
     width, height = size
-    cos, sin = math.cos(math.radians(edit.straighten)), math.sin(math.radians(edit.straighten))
-    reach = 0.5 / max(abs(sin) / width, cos / height)  # from the centre straight up to the photo's edge
-    keystone = _keystone(edit.perspective, max(size), reach)
-    about_centre = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]) @ keystone
+    # The two perspectives are one tilt of the camera, toward a bearing that lies between them.
+    bearing = math.atan2(math.copysign(1, edit.perspective) * edit.horizontal, abs(edit.perspective))
+    tilt = math.copysign(math.hypot(edit.perspective, edit.horizontal), edit.perspective)
+    roll = _rotation(math.radians(edit.straighten) + bearing)
+    reach = 0.5 / (abs(roll[:2, 1]) / size).max()  # from the centre along that bearing to the photo's edge
+    about_centre = roll @ _keystone(tilt, max(size), reach) @ _rotation(-bearing)
     share = _largest_share(about_centre, size)
     kept = max(1, round(share * width)), max(1, round(share * height))
     scale = np.diag([share * width / kept[0], share * height / kept[1], 1])
@@ -68,6 +83,17 @@ def _largest_share(about_centre: np.ndarray, size: tuple[int, int]) -> float:
 def _whole_pixels(start: float, end: float, length: int) -> tuple[int, int]:
     first = min(round(start * length), length - 1)
     return first, max(round(end * length), first + 1)
+
+
+def _mapped(homography: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Of points (..., 2)."""
+    moved = points @ homography[:, :2].T + homography[:, 2]
+    return moved[..., :2] / moved[..., 2:]
+
+
+def _rotation(angle: float) -> np.ndarray:
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
 
 
 def _shift(x: float, y: float) -> np.ndarray:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from engine.adjust.automatic import t_beyond, with_offset
 from engine.adjust.edit import Edit
 from engine.adjust.frame import frame_of
 from engine.backends.device import Device, LoadedProcessor
@@ -169,7 +170,10 @@ class Development:
         """With the meter's sliders filled in. It is asked only where its answer counts."""
         found: dict[str, Any] = {"t": self.reading(edit).t} if edit.t is None else {}
         for name in (name for name in CORRECTIONS if getattr(edit, name) is None):
-            found[name] = edit.amount and min(max(edit.amount * getattr(self.reading(edit), name), -1), 1)
+            found[name] = edit.amount and edit.amount * getattr(self.reading(edit), name)
+        found |= {name: with_offset(edit, name, found[name]) for name in found.keys() - {"t"}}
+        if edit.t is None and edit.t_offset:
+            found["t"] = t_beyond(found["t"], edit.t_offset, self._planner(edit).analysis.stops)
         return replace(edit, **found) if found else edit
 
     def _noise(self, edit: Edit) -> Noise:

@@ -20,6 +20,7 @@ class Cropper:
         self.changed: Event[[]] = Event()
         self._shoot, self._view, self._editor, self._developments = shoot, view, editor, developments
         self._chosen = cropping.FREE
+        self.aspects = list(cropping.ASPECTS)  # and those that the user has typed
 
     @property
     def crop(self) -> Crop:
@@ -37,12 +38,13 @@ class Cropper:
         return self._chosen if fits and self._developments.current else cropping.FREE
 
     def set_aspect(self, aspect: str) -> None:
-        self._chosen = aspect
-        if self._developments.current:
-            if ratio := cropping.ratio_for(aspect, self.crop, self._whole):
-                self._editor.adjust("Crop", {"crop": cropping.reshaped(self.crop, ratio)})
-            self._show_box()
-        self.changed.emit()
+        self._shape(aspect, cropping.ratio_for(aspect, self.crop, self._whole))
+
+    def set_ratio(self, width: float, height: float) -> None:
+        """The box lies as the ratio was typed."""
+        aspect = cropping.aspect_named(width, height)
+        self.aspects = list(dict.fromkeys([*self.aspects, aspect]))
+        self._shape(aspect, width / height * self._whole[1] / self._whole[0])
 
     def swap_sides(self) -> None:
         if self._developments.current:
@@ -64,6 +66,14 @@ class Cropper:
     def _size_of(self, edit: Edit) -> Size:
         development = self._developments.current
         return frame_of(edit, development.photo.size).size if development else (1, 1)
+
+    def _shape(self, aspect: str, ratio: float | None) -> None:
+        self._chosen = aspect
+        if self._developments.current:
+            if ratio:
+                self._editor.adjust("Crop", {"crop": cropping.reshaped(self.crop, ratio)})
+            self._show_box()
+        self.changed.emit()
 
     def _show_box(self) -> None:
         if self._view.now.tool != "crop":

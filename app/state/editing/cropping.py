@@ -1,10 +1,13 @@
 """The arithmetic of the crop box. Lengths are shares of the frame, and so is a `ratio`'s width and height."""
 
+import re
+
 from app.state.viewing.viewport import Point
 from engine.adjust.edit import Crop
 from engine.core.view import Size
 
 SMALLEST = 0.02
+WIDEST = 20  # of a ratio that is typed
 FREE, ORIGINAL = "Free", "Original"
 ASPECTS = {"1 : 1": 1.0, "5 : 4": 5 / 4, "4 : 3": 4 / 3, "7 : 5": 7 / 5, "3 : 2": 3 / 2, "16 : 9": 16 / 9}
 Grip = tuple[int, int]  # along each axis: -1 the near edge, 1 the far edge, 0 neither
@@ -19,8 +22,27 @@ def ratio_for(aspect: str, crop: Crop, frame: Size) -> float | None:
     if aspect == FREE:
         return None
     shape = frame[0] / frame[1]
-    wide = ASPECTS.get(aspect, max(shape, 1 / shape))
+    wide = max(shape, 1 / shape) if aspect == ORIGINAL else _wide(aspect)
     return (wide if ratio_of(crop) * shape >= 1 - 1e-6 else 1 / wide) / shape
+
+
+def sides_in(text: str) -> tuple[float, float] | None:
+    """Of a ratio that is typed, such as `5:7`, `8.5 x 11` or `2.39`."""
+    number = r"\s*([0-9]{1,5}(?:[.,][0-9]{1,3})?)\s*"
+    if not (match := re.fullmatch(f"{number}(?:[:x×/]{number})?", text.lower())):
+        return None
+    width, height = (float(side.replace(",", ".")) for side in match.groups("1"))
+    return (width, height) if 0 < max(width, height) <= WIDEST * min(width, height) else None
+
+
+def aspect_named(width: float, height: float) -> str:
+    """With the long side first, since the box keeps the way that it lies."""
+    return f"{max(width, height):g} : {min(width, height):g}"
+
+
+def _wide(aspect: str) -> float:
+    long, short = map(float, aspect.split(":"))
+    return long / short
 
 
 def reshaped(crop: Crop, ratio: float) -> Crop:
@@ -32,13 +54,6 @@ def reshaped(crop: Crop, ratio: float) -> Crop:
 
 def flipped(crop: Crop, frame: Size) -> Crop:
     return reshaped(crop, (frame[1] / frame[0]) ** 2 / ratio_of(crop))
-
-
-def turned_crop(crop: Crop, turns: int) -> Crop:
-    for _ in range(turns % 4):
-        left, top, right, bottom = crop
-        crop = (round(1 - bottom, 9), left, round(1 - top, 9), right)
-    return crop
 
 
 def dragged(crop: Crop, grip: Grip, by: Point, ratio: float | None) -> Crop:

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
-from app.state.editing.cropping import turned_crop
 from app.state.editing.history import History, Step
 from app.state.jobs.events import Event
 from app.state.jobs.wording import in_sentence, photo_count
@@ -11,6 +10,8 @@ from app.state.shoot.entry import Changes, Entry
 from app.state.shoot.shoot import Shoot
 from app.state.viewing.view import View
 from engine.adjust.edit import ADJUSTMENTS, RANGES, REJECTED, Edit
+from engine.adjust.offsets import paired
+from engine.adjust.reorienting import flipped, turned
 
 _BOXES = {name: one.copied_as or one.label for name, one in ADJUSTMENTS.items()}
 SETTING_GROUPS = tuple(dict.fromkeys(_BOXES.values()))
@@ -71,7 +72,10 @@ class Editor:
         self.change("Keep", {entry: {"rating": 0} for entry in self.targets if entry.rejected})
 
     def rotate(self, turns: int) -> None:
-        self.change("Rotate", {entry: _turned(entry.edit, turns) for entry in self.targets if entry.details})
+        self.change("Rotate", {entry: turned(entry.edit, turns) for entry in self.targets if entry.details})
+
+    def flip(self, way: str) -> None:
+        self.change("Flip", {entry: flipped(entry.edit, way) for entry in self.targets if entry.details})
 
     def reset(self) -> None:
         self.change("Reset", {entry: _all_but_rating(entry.unedited) for entry in self.targets})
@@ -82,8 +86,8 @@ class Editor:
 
     def copy(self, groups: Iterable[str]) -> None:
         if (entry := self._shoot.current) and entry.details:
-            settings, chosen = replace(entry.edit, rating=entry.rating), set(groups)
-            self.clipboard = {name: getattr(settings, name) for name in ADJUSTMENTS if _BOXES[name] in chosen}
+            settings = replace(entry.edit, rating=entry.rating)
+            self.clipboard = {name: getattr(settings, name) for name in settings_in(groups)}
             self.announced.emit(f"Copied the settings of {entry.name}.")
 
     def paste(self) -> None:
@@ -102,6 +106,7 @@ class Editor:
 
     def change(self, label: str, wanted: dict[Entry, Changes], gesture: Hashable = None) -> None:
         """One undo step, however many photos."""
+        wanted = {entry: paired(changes) for entry, changes in wanted.items()}
         after = {
             entry: entry.changes | changes
             for entry, changes in wanted.items()
@@ -134,9 +139,14 @@ class Editor:
         self._early_nudge = 0.0
 
 
+def boxes_of(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(_BOXES[name] for name in names))
+
+
+def settings_in(boxes: Iterable[str]) -> list[str]:
+    chosen = set(boxes)
+    return [name for name, box in _BOXES.items() if box in chosen]
+
+
 def _all_but_rating(edit: Edit) -> Changes:
     return {name: value for name, value in vars(edit).items() if name != "rating"}
-
-
-def _turned(edit: Edit, turns: int) -> Changes:
-    return {"quarter_turns": (edit.quarter_turns + turns) % 4, "crop": turned_crop(edit.crop, turns)}

@@ -13,6 +13,9 @@ class Event(Generic[Arguments]):
     def connect(self, listener: Callable[Arguments, object]) -> None:
         self._listeners.append(listener)
 
+    def disconnect(self, listener: Callable[Arguments, object]) -> None:
+        self._listeners = [other for other in self._listeners if other != listener]
+
     def emit(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
         for listener in self._listeners:
             listener(*args, **kwargs)

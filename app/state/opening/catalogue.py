@@ -30,6 +30,7 @@ class Catalogue:
         self.empty: list[Path] = []  # what was asked for last, if it held no photos
         self.changed: Event[[]] = Event()
         self.opened: Event[[]] = Event()
+        self.held_presets: Event[[list[Path]]] = Event()  # what was asked for has those, and no photos
         self.refused: Event[[str]] = Event()
         self._workers, self._shoot, self._saver = workers, shoot, saver
         self._unread: dict[Entry, None] = {}
@@ -77,7 +78,16 @@ class Catalogue:
 
         if first_list := listing.list_by_name(asked):
             self._workers.loop.post(partial(self._take_first_list, asked, first_list))
-        return listing.scan(asked)
+        scan = listing.scan(asked)
+        if not scan.photos and (folders := listing.with_presets(asked)):
+            self._workers.loop.post(partial(self._take_presets, asked, folders))
+        return scan
+
+    def _take_presets(self, asked: list[Path], folders: list[Path]) -> None:
+        if asked is self.opening:
+            self.opening = None
+            self.changed.emit()
+        self.held_presets.emit(folders)
 
     def _take_first_list(self, asked: list[Path], sources: list[Source]) -> None:
         if asked is self.opening:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine.files.kinds import RAW_SUFFIXES, TWIN_SUFFIXES, is_photo_name
 from engine.files.scan import Scan, Source, find_photos
+from engine.library.presets.importing import preset_files_in
 
 MANY_PAIRS = 20
 
@@ -27,6 +28,10 @@ def scan(paths: Sequence[Path]) -> Scan:
     found = find_photos(paths)
     # A card keeps its photos in DCIM/100CANON, while a shoot's subfolders hold other things.
     return found if found.photos else find_photos(paths, recursive=True)
+
+
+def with_presets(paths: Sequence[Path]) -> list[Path]:
+    return [path for path in paths if any(preset_files_in(path))]
 
 
 def _namesakes(files: Sequence[Path]) -> dict[Path, Path]:

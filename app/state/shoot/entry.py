@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from app.state.jobs.wording import one_line
+from engine.adjust.automatic import with_offset
 from engine.adjust.edit import REJECTED, Edit, Lut
 from engine.library.edits.record import Basis
 from engine.models.meter.reading import Reading
@@ -44,6 +45,7 @@ class Entry:
     edit: Edit = field(default_factory=Edit)
     basis: Basis = field(default_factory=Basis)
     reading: Reading | None = None  # the meter's, once the photo has been analysed
+    offset_t: float | None = None  # where the exposure's offset led, when it was last measured
     failure: str = ""  # why it cannot be shown
     drift: str = ""  # why it no longer looks as it did when it was saved
     missing_files: tuple[MissingFile, ...] = ()
@@ -95,11 +97,13 @@ class Entry:
         return not self.edit.looks_like(self.unedited)
 
     def metered(self, name: str) -> float | None:
-        """What the meter gives this slider, be it on auto or not."""
+        """What the meter gives this slider, with its offset, be it on auto or not."""
         if not self.reading:
             return None
         value: float = getattr(self.reading, name)
-        return value if name == "t" else min(max(self.look.amount * value, -1), 1)
+        if name != "t":
+            return with_offset(self.edit, name, self.look.amount * value)
+        return self.offset_t if self.edit.t_offset and self.offset_t is not None else value
 
     def take_details(self, details: Details) -> None:
         self.details = details

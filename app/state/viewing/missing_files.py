@@ -60,7 +60,7 @@ class MissingFiles:
     def _jobs(self) -> Jobs:
         for part, token in self._due.items():
             take = partial(self._take, part, token)
-            yield Job(partial(_check, part), take, partial(self._unreadable, part, token))
+            yield Job(partial(missing_file, part), take, partial(self._unreadable, part, token))
 
     def _unreadable(self, part: Part, token: object, why: str) -> None:
         self._take(part, token, MissingFile(part, "unreadable", why))
@@ -88,7 +88,7 @@ def _parts_of(edit: Edit) -> list[Part]:
     return [part for part in (edit.style, edit.lut) if part and part not in STYLES]
 
 
-def _check(part: Part) -> MissingFile | None:
+def missing_file(part: Part) -> MissingFile | None:
     from engine.library.luts.grading import check_lut
 
     try:

@@ -55,7 +55,8 @@ def original_of(edit: Edit) -> Edit:
 
 def shown_edit(entry: Entry, showing: Showing) -> Edit:
     """While cropping, the whole frame is shown."""
-    return replace(entry.look, crop=WHOLE) if showing.tool == "crop" else entry.look
+    look = replace(entry.look, **dict(showing.preview)) if showing.preview else entry.look
+    return replace(look, crop=WHOLE) if showing.tool == "crop" else look
 
 
 def request_for(development: Development, edit: Edit, showing: Showing) -> Request:

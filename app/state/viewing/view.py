@@ -8,7 +8,7 @@ from app.state.viewing.display import Display
 from app.state.viewing.viewport import Viewport
 
 Page = Literal["photo", "grid", "inside"]
-Tool = Literal["crop", "picker"]
+Tool = Literal["crop", "picker", "level"]
 Compare = Literal["split", "side by side"]
 
 
@@ -21,6 +21,7 @@ class Showing:
     original: bool = False
     clipping: bool = False
     bracket: bool = False
+    preview: tuple[tuple[str, Any], ...] = ()  # the settings of the preset that the pointer is on
     viewport: Viewport = field(default_factory=Viewport)
     display: Display = field(default_factory=Display)
 

@@ -18,10 +18,11 @@ from engine.library.preferences import SYSTEM_PROFILE
 MENUS = {
     "&File": "open_folder open_photos recent reload | watch show_arrivals | export export_bracket | quit",
     "&Edit": "undo redo | copy copy_chosen paste reset update_auto | brighter darker auto picker"
-    " | crop swap rotate_left rotate_right",
+    " | crop swap rotate_left rotate_right flip_horizontal flip_vertical | level auto_level auto_upright",
     "&Photo": "next previous first last | select_all select_one select_next select_previous"
     " | rate_0 rate_1 rate_2 rate_3 rate_4 rate_5 | reject unreject | match | fuse fuse_sets",
-    "&Look": "learn add_style save_style show_styles | choose_lut remove_lut save_lut",
+    "&Look": "presets save_preset import_presets import_preset_folder manage_presets"
+    " | learn add_style save_style show_styles | choose_lut remove_lut save_lut",
     "&View": "grid photo inside bracket | zoom zoom_in zoom_out | original side_by_side split"
     " divider_left divider_right | clipping | back full_screen | profile",
     "&Help": "keys log",

@@ -44,8 +44,8 @@ class StatusBar(QStatusBar):
         tip = "Open the folder of the last export"
         self.reveal = button("Show folder", tip, lambda: QDesktopServices.openUrl(self._folder), "link")
         self.reveal.hide()
-        self.exporting, self.learning, self.matching = map(TaskProgress, session.tasks)
-        items = (self.exporting, self.message, self.reveal, STRETCH, self.matching, self.learning)
+        self.exporting, self.learning, self.matching, analysing = map(TaskProgress, session.tasks)
+        items = (self.exporting, self.message, self.reveal, STRETCH, analysing, self.matching, self.learning)
         notes = (self.selection, 8, self.saving, 8, self.watching, 8, self.device)
         self.addPermanentWidget(holding(row(*items, *notes, spacing=8, margins=(8, 0, 8, 0))), 1)
         session.saver.changed.connect(self._show_saving)
@@ -57,6 +57,7 @@ class StatusBar(QStatusBar):
             speaker.announced.connect(self._say)
         session.shoot.reselected.connect(self._show_selection)
         session.matcher.finished.connect(self._finish_match)
+        session.preset_library.reported.connect(lambda *said: show_lines(self.window(), "Presets", *said))
         session.shoot.replaced.connect(lambda: self._say(""))
         self._show_device()
 

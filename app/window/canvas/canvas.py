@@ -14,6 +14,7 @@ from app.state.viewing.viewer import Side
 from app.state.viewing.viewport import Placement, Point
 from app.window.canvas.canvas_tools import ARROWS, CanvasTool, PanZoomTool, WhiteBalanceTool
 from app.window.canvas.crop_tool import CropTool
+from app.window.canvas.level_tool import LevelTool
 from app.window.widgets import theme
 from app.window.widgets.controls import described
 from app.window.widgets.painting import as_image, fitted, paint_message, to_image
@@ -21,7 +22,7 @@ from app.window.widgets.slider import CONFIRM_KEYS
 
 MARGIN = 10
 WHEEL_NOTCH = 120
-TOOLS = {None: PanZoomTool, "picker": WhiteBalanceTool, "crop": CropTool}
+TOOLS = {None: PanZoomTool, "picker": WhiteBalanceTool, "crop": CropTool, "level": LevelTool}
 
 
 class Canvas(QWidget):

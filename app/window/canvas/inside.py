@@ -10,6 +10,7 @@ from app.state.session import Session
 from app.window.widgets import theme
 from app.window.widgets.controls import described
 from app.window.widgets.painting import fitted, paint_message, to_image
+from engine.adjust.settings.frame.flip import FLIPS
 
 GAP, TITLE = 14, 24
 
@@ -36,9 +37,10 @@ class InsideView(QWidget):
                 return
             painter.setRenderHints(theme.SMOOTH)
             area = QRectF(self.rect()).adjusted(GAP, GAP / 2, -GAP, -GAP)
+            across, down = FLIPS[entry.edit.flip]
             # The lower row's four pictures are three quarters the size of the upper row's.
             light, surfaces, *steps = (
-                np.rot90(pixels, -entry.edit.quarter_turns)
+                np.rot90(pixels, -entry.edit.quarter_turns)[::down, ::across]
                 for pixels in (inside.illumination, inside.reflectance, *inside.flow_steps)
             )
             shape = light.shape[0] / light.shape[1]

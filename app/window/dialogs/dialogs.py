@@ -1,10 +1,11 @@
 """The small dialogs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QPlainTextEdit, QPushButton, QWidget
 
+from app.state.editing.cropping import WIDEST, sides_in
 from app.state.editing.editor import SETTING_GROUPS, USUAL_GROUPS
 from app.state.jobs.wording import in_sentence
 from app.state.session import Session
@@ -37,7 +38,9 @@ def choose_copy(parent: QWidget, session: Session) -> None:
     for name, box in boxes.items():
         box.setChecked(name in USUAL_GROUPS)
     hint = Label("Then select photos, and paste.", "muted")
-    dialog.lay_out(Label("Copy these settings", "heading"), *boxes.values(), 2, hint, accept="Copy")
+    dialog.lay_out(
+        Label("Copy these settings", "heading"), in_columns(boxes.values()), 2, hint, accept="Copy"
+    )
     dialog.accepted.connect(
         lambda: session.editor.copy(name for name, box in boxes.items() if box.isChecked())
     )
@@ -45,13 +48,31 @@ def choose_copy(parent: QWidget, session: Session) -> None:
     dialog.open()
 
 
-def ask_name(parent: QWidget, title: str, then: Callable[[str], object]) -> None:
+def ask_name(parent: QWidget, title: str, then: Callable[[str], object], old: str = "") -> None:
     dialog, name = Dialog(parent, title), described(QLineEdit(), "Name", "What to call it")
     save = dialog.lay_out(Label(title, "heading"), name, accept="Save")
     save.setEnabled(False)
     name.textChanged.connect(lambda text: save.setEnabled(bool(text.strip())))
+    name.setText(old)
+    name.selectAll()
     dialog.accepted.connect(lambda: then(name.text().strip()))
     dialog.open()
+
+
+def ask_ratio(parent: QWidget, then: Callable[[float, float], object]) -> None:
+    dialog, ratio = Dialog(parent, "Custom ratio"), described(QLineEdit(), "Ratio", "Width, then height")
+    hint = Label(f"Such as 5:7, 8.5 x 11 or 2.39, and up to {WIDEST}:1.", "muted")
+    crop = dialog.lay_out(Label("Width and height", "heading"), ratio, hint, accept="Crop")
+    crop.setEnabled(False)
+    ratio.textChanged.connect(lambda text: crop.setEnabled(bool(sides_in(text))))
+    dialog.accepted.connect(lambda: (sides := sides_in(ratio.text())) and then(*sides))
+    dialog.open()
+
+
+def in_columns(boxes: Collection[QWidget]) -> QLayout:
+    """Two, so that the dialog fits a small screen."""
+    widgets, half = list(boxes), (len(boxes) + 1) // 2
+    return row(column(*widgets[:half], STRETCH), 12, column(*widgets[half:], STRETCH))
 
 
 def line_list(name: str, tip: str, lines: Sequence[str]) -> QPlainTextEdit:
@@ -62,7 +83,7 @@ def line_list(name: str, tip: str, lines: Sequence[str]) -> QPlainTextEdit:
 
 def show_lines(parent: QWidget, title: str, summary: str, lines: Sequence[str]) -> None:
     dialog = Dialog(parent, title)
-    boxes = [line_list("Problems", "What went wrong, by photo", lines)] if lines else []
+    boxes = [line_list("Problems", "What went wrong, or was left out", lines)] if lines else []
     dialog.lay_out(Label(summary, "heading", wrap=True), *boxes, accept="Close", reject="").setFocus()
     dialog.resize(560, 300 if lines else 0)
     dialog.open()

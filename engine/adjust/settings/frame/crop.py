@@ -2,7 +2,7 @@ from engine.adjust.adjustment import Adjustment
 
 ADJUSTMENT = Adjustment(
     label="Crop",
-    help="The part that is kept, as shares of the turned and straightened picture.",
+    help="The part that is kept, as shares of the turned, flipped and straightened picture.",
     group="Frame",
     default=(0.0, 0.0, 1.0, 1.0),
     limits=None,

@@ -1,12 +1,16 @@
 from engine.adjust.adjustment import Adjustment
 
+# The signs that each gives to x and y.
+FLIPS = {"none": (1, 1), "horizontal": (-1, 1), "vertical": (1, -1), "both": (-1, -1)}
+
 ADJUSTMENT = Adjustment(
     label="Flip",
-    help="Mirrors the picture, left to right.",
+    help="Mirrors the turned picture. Horizontal swaps left and right.",
     group="Frame",
-    default=False,
+    copied_as="Rotation and flip",
+    default="none",
     limits=None,
-    is_valid=lambda value: isinstance(value, bool),
-    rule="yes or no",
-    parse=lambda text: bool(("no", "yes").index(text)),
+    is_valid=lambda value: isinstance(value, str) and value in FLIPS,
+    rule="none, horizontal, vertical or both",
+    parse=str,
 )

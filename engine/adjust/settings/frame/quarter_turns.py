@@ -4,6 +4,7 @@ ADJUSTMENT = Adjustment(
     label="Rotation",
     help="Quarter turns, clockwise.",
     group="Frame",
+    copied_as="Rotation and flip",
     default=0,
     limits=(0, 3),
     is_whole=True,

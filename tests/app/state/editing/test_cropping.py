@@ -31,3 +31,18 @@ def test_an_aspect_ratio_is_met_in_pixels_and_can_be_turned(crop, aspect, frame)
         cropping.ratio_of(box) * frame[0] / frame[1] for box in (shaped, cropping.flipped(shaped, frame))
     ]
     assert sorted(shapes) == pytest.approx([1 / cropping.ASPECTS[aspect], cropping.ASPECTS[aspect]], rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("text", "sides"),
+    [
+        ("5:7", (5, 7)),
+        (" 8,5 X 11", (8.5, 11)),
+        ("2.39", (2.39, 1)),
+        ("0:0", None),
+        ("1:21", None),
+        ("nan", None),
+    ],
+)
+def test_a_ratio_is_typed_in_the_usual_ways(text, sides):
+    assert cropping.sides_in(text) == sides

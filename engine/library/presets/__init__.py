@@ -1,0 +1,1 @@
+"""Presets: named values for some settings (docs/reference/presets.md)."""

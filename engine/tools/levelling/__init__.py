@@ -1,0 +1,1 @@
+"""Making a photo level and upright, by the straight lines in it."""
