@@ -3,17 +3,18 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
-from app.state.editing.cropping import ASPECTS, FREE, ORIGINAL
 from app.state.jobs.events import on_any
 from app.state.jobs.wording import camera_settings, one_line
 from app.state.session import Session
 from app.window.actions import Actions
 from app.window.panel.balance import BalanceRow
 from app.window.panel.exposure import ExposureControl
+from app.window.panel.frame_tools import FrameTools
 from app.window.panel.histogram import Histogram
 from app.window.panel.look_rows import LutChoice, StyleChoice
+from app.window.panel.presets import PresetRows
 from app.window.panel.setting import LABEL_WIDTH, SettingRow, row_label
-from app.window.widgets.controls import Choice, ElidedLabel, Label, action_button, plain_tip, tool_button
+from app.window.widgets.controls import ElidedLabel, Label, action_button, plain_tip, tool_button
 from app.window.widgets.layouts import STRETCH, Item, column, holding, row
 from engine.adjust.edit import ADJUSTMENTS, RANGES, Edit
 from engine.models.meter.reading import METERED
@@ -24,7 +25,7 @@ SECTION_TOOLS = {
     "Colour": "picker",
     "Detail": "",
     "Effects": "",
-    "Frame": "crop swap rotate_left rotate_right",
+    "Frame": "crop rotate_left rotate_right flip_horizontal flip_vertical",
 }
 BUTTONS = {"copy_chosen": "Copy…", "paste": "Paste", "reset": "Reset"}
 
@@ -40,14 +41,18 @@ class Panel(QWidget):
         self.rows = {name: SettingRow(session, name) for name in RANGES if name != "t"}
         self.look, self.lut = StyleChoice(session), LutChoice(session)
         self.balance = BalanceRow(session, self.rows["warmth"].slider)
-        self.aspect = Choice("Aspect ratio", "The shape of the crop", (FREE, ORIGINAL, *ASPECTS))
-        self.aspect.activated.connect(lambda: session.cropper.set_aspect(self.aspect.currentData()))
+        self.presets, frame_tools = PresetRows(session, actions), FrameTools(session, actions)
+        self.aspect = frame_tools.aspect
 
         controls: dict[str, Item] = {
             **self.rows,
-            "style": _labelled("Style", self.look, tool_button(actions["learn"])),
+            "style": column(
+                self.presets,
+                _labelled("Style", self.look, tool_button(actions["learn"])),
+                spacing=0,
+            ),
             "lut": _labelled("LUT", self.lut, tool_button(actions["choose_lut"])),
-            "crop": _labelled("Aspect", self.aspect),
+            "crop": frame_tools,
         }
         sections = [
             _section(
@@ -79,7 +84,7 @@ class Panel(QWidget):
         self.setLayout(column(top, scroller, bottom, spacing=2))
 
         shoot = session.shoot
-        on_any(self._refresh, shoot.moved, shoot.updated, session.measures.changed, session.cropper.changed)
+        on_any(self._refresh, shoot.moved, shoot.updated, session.measures.changed)
         actions["crop"].toggled.connect(self._reveal_frame)
         self._refresh()
 
@@ -99,7 +104,6 @@ class Panel(QWidget):
             control.show_edit(edit, entry.metered(name) if entry and name in METERED else measured)
         self.rows["lut_strength"].setVisible(bool(edit.lut))
         self.balance.refresh()
-        self.aspect.choose(self._session.cropper.aspect)
         self.histogram.show_counts(overview.histogram if overview else None)
         facts = entry.facts if entry else None
         self.settings.setText("    ".join(camera_settings(facts)) if facts else "")

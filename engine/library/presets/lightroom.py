@@ -20,7 +20,7 @@ Settings = dict[str, Any]
 # Lightroom's slider: Flowlight's, what one unit comes to, and the value that does nothing.
 _SLIDERS = {
     "Exposure2012": ("t_offset", 1, 0),
-    "Highlights2012": ("highlights_offset", 0.006, 0),
+    "Highlights2012": ("highlights_offset", 0.004, 0),
     "Shadows2012": ("shadows_offset", 0.006, 0),
     "Dehaze": ("dehaze_offset", 0.006, 0),
     "Contrast2012": ("contrast", 0.01, 0),
@@ -42,7 +42,7 @@ _SLIDERS = {
 _BEFORE_2012 = {
     "Exposure": ("t_offset", 1, 0),
     "Brightness": ("t_offset", 0.012, 50),
-    "HighlightRecovery": ("highlights_offset", -0.006, 0),
+    "HighlightRecovery": ("highlights_offset", -0.004, 0),
     "FillLight": ("shadows_offset", 0.01, 0),
     "Contrast": ("contrast", 0.01, 25),
     "Shadows": ("blacks", -0.025, 5),
