@@ -56,6 +56,7 @@ _BY_BAND = {
 }
 _WHEELS = ("Shadow", "Midtone", "Highlight", "Global")
 _TONINGS = (("SplitToning", "Saturation"), ("ColorGrade", "Sat"))
+_TONING_GAIN = 1.5
 _PLAIN_PROFILES = ("", "Adobe Color", "Adobe Standard", "Adobe Monochrome")
 _DAYLIGHT = Light(5500)
 _TINT_UNITS = 3000  # Lightroom's, in one of CIE 1960's
@@ -133,7 +134,7 @@ def _wheel(values: Values, name: str) -> Wheel:
         (values.share(f"{kind}{name}{part}", lowest=0), values.number(f"{kind}{name}Hue") % 360)
         for kind, part in _TONINGS
     )
-    return Wheel(hue, saturation, values.share(f"ColorGrade{name}Lum"))
+    return Wheel(hue, min(round(_TONING_GAIN * saturation, 4), 1.0), values.share(f"ColorGrade{name}Lum"))
 
 
 def _within(name: str, value: float) -> float:

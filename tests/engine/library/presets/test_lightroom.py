@@ -48,7 +48,7 @@ def test_each_panel_is_read_and_the_rest_is_left_alone(as_elements):
     assert found.settings.keys() == edit.changed().keys() and found.left_out == ()
     assert (edit.t_offset, edit.mono, edit.calibration.blue_saturation) == (0.3, 1, 0.25)
     assert (edit.band_hue, edit.mono_mix) == (Bands(aqua=-0.2), Bands(red=0.5))
-    assert edit.grading[:2] == (Wheel(210, 0.3), Wheel(40, 0.1))
+    assert edit.grading[:2] == (Wheel(210, 0.45), Wheel(40, 0.15))
     assert edit.curve.blue == ((0, 0.2), (1, 1)) and edit.vignette < 0 < edit.grain
 
 
