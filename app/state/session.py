@@ -35,7 +35,6 @@ from app.state.viewing.profiles import Profiles
 from app.state.viewing.thumbnails import Thumbnails
 from app.state.viewing.view import View
 from app.state.viewing.viewer import Viewer
-from engine.library.presets.importing import presets_among
 from engine.library.presets.preset_file import is_preset_file
 from engine.library.styles import SUFFIX as STYLE_SUFFIX
 from engine.tools.baking.saving import SUFFIX as LUT_SUFFIX
@@ -95,10 +94,11 @@ class Session:
 
     def start(self) -> None:
         self.preferences.load()
-        self.preset_library.refresh()
         self.loader.start()
 
     def take_drop(self, paths: Sequence[Path]) -> None:
+        from engine.library.presets.importing import presets_among
+
         luts = [path for path in paths if path.suffix.lower() == LUT_SUFFIX]
         styles = [path for path in paths if path.suffix.lower() == STYLE_SUFFIX]
         photos = [

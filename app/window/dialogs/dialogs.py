@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QPlainTextEdit, QPush
 
 from app.state.editing.cropping import WIDEST, sides_in
 from app.state.editing.editor import SETTING_GROUPS, USUAL_GROUPS
+from app.state.jobs.events import Event
 from app.state.jobs.wording import in_sentence
 from app.state.session import Session
 from app.window.widgets.controls import Label, button, check_box, described
@@ -20,6 +21,11 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def follow(self, event: Event[[]], listener: Callable[[], object]) -> None:
+        """Until it closes."""
+        event.connect(listener)
+        self.finished.connect(lambda: event.disconnect(listener))
 
     def lay_out(
         self, *body: Item, accept: str, reject: str = "Cancel", others: Sequence[QPushButton] = ()

@@ -46,6 +46,8 @@ class SavePresetDialog(Dialog):
         )
         self.name.textChanged.connect(self._check)
         self.accepted.connect(self._save)
+        self.follow(self._library.changed, self._check)
+        self._library.refresh()
         self._check()
 
     @property
@@ -84,8 +86,7 @@ class ManagePresetsDialog(Dialog):
         self.lay_out(self.tree.filter, self.tree, tools, accept="Close", reject="")
         self.resize(400, 460)
         self.tree.itemSelectionChanged.connect(self._check)
-        library.changed.connect(self.tree.fill)
-        self.finished.connect(lambda: library.changed.disconnect(self.tree.fill))
+        self.follow(library.changed, self.tree.fill)
         self.tree.fill()
         self._check()
         library.refresh()

@@ -18,6 +18,7 @@ class PresetTree(QTreeWidget):
         super().__init__()
         self.setHeaderHidden(True)
         self.setIndentation(14)
+        self.setStyleSheet("QTreeView::item { height: 20px }")
         described(self, "Presets", tip)
         self.setExpandsOnDoubleClick(False)
         self._library, self._only_own = library, only_own

@@ -91,7 +91,7 @@ class Panel(QWidget):
     def _reveal_frame(self, cropping: bool) -> None:
         """On a short screen, the crop tool's sliders lie below the fold."""
         if cropping:
-            self._scroller.ensureWidgetVisible(self.rows["perspective"], 0, 0)
+            self._scroller.ensureWidgetVisible(self.rows["horizontal"], 0, 0)
 
     def _refresh(self) -> None:
         entry, overview = self._session.shoot.current, self._session.measures.overview

@@ -11,7 +11,7 @@ _NO_SETTING = re.compile(
     r"Supports|Requires|Has|Already|Enable|Toggle|Override|Compatible|Version|ProcessVersion|PresetType|Cluster"
     r"|UUID|(Short|Sort|RawFile)?Name|Group|Description|Copyright|ContactInfo|CameraModel|Amount$|ShowIn"
     r"|ToneCurveName|.*Digest$|Table_|GrainSeed|AutoWhiteVersion|AsShot|SDR|HDRMax|CurveRefine"
-    r"|Defringe.*Hue|(Luminance|Color)NoiseReduction.|LensProfile(?!Enable)|Upright|Vignette(Midpoint)"
+    r"|Defringe.*Hue|(Luminance|Color)NoiseReduction.|LensProfile(?!Enable)|Upright|VignetteMidpoint|AutoTone"
     r"|Crop(Constrain|Unit|Width|Height)|PostCropVignette(Style|Highlight)"
 )
 _NOTHING = ("", "false", "none", "embedded", "adobe standard", "adobe color", "default color")

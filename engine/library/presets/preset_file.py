@@ -58,9 +58,8 @@ def encode_preset(preset: Preset) -> bytes:
 def _decode(content: bytes) -> Preset:
     try:
         document = json.loads(content)
-        stored: dict[str, Any] = document["settings"]
-        if document["flowlight_preset"] <= VERSION and stored.keys() <= {*SETTINGS}:
-            return _preset_of(document, stored)
+        if document["flowlight_preset"] <= VERSION and document["settings"].keys() <= {*SETTINGS}:
+            return _preset_of(document, document["settings"])
     except (PresetError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         raise PresetError("is damaged") from error
     raise PresetError("needs a newer Flowlight")
