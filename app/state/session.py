@@ -6,6 +6,7 @@ from pathlib import Path
 from app.state.editing.balancer import Balancer
 from app.state.editing.cropper import Cropper
 from app.state.editing.editor import Editor
+from app.state.editing.exposer import Exposer
 from app.state.editing.learner import Learner
 from app.state.editing.leveller import Leveller
 from app.state.editing.luts import Luts
@@ -32,6 +33,7 @@ from app.state.viewing.measures import Measures
 from app.state.viewing.missing_files import MissingFiles
 from app.state.viewing.pictures import Overview
 from app.state.viewing.profiles import Profiles
+from app.state.viewing.sections import Sections
 from app.state.viewing.thumbnails import Thumbnails
 from app.state.viewing.view import View
 from app.state.viewing.viewer import Viewer
@@ -46,6 +48,7 @@ class Session:
         self.shoot = shoot = Shoot()
         self.view = view = View()
         self.preferences = Preferences(workers)
+        self.sections = Sections(shoot, view, self.preferences)
         self.profiles = Profiles(workers, view, self.preferences)
         self.loader = EngineLoader(workers, device)
         self.missing_files = MissingFiles(workers, shoot, self.loader)
@@ -57,6 +60,7 @@ class Session:
         self.editor = Editor(shoot, view)
         self.cropper = Cropper(shoot, view, self.editor, developments)
         self.picker = Picker(workers, shoot, view, self.editor, developments)
+        self.exposer = Exposer(workers, shoot, self.editor, developments)
         self.balancer = Balancer(shoot, self.editor, developments)
         self.saver = Saver(workers, shoot, self.loader)
         self.catalogue = Catalogue(workers, shoot, self.saver)

@@ -21,6 +21,7 @@ class Adjustment:
     label: str
     help: str
     group: Group
+    section: str = ""  # of the panel, if that is not its group's
     copied_as: str = ""  # its box in "Copy chosen settings", if it shares one
     is_grade: bool = False  # laid over the light, so that matching and the grey picker look past it
     default: Any = 0.0  # for a slider, `None` is auto

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.adjust.adjustment import Adjustment
-from engine.adjust.parts import with_parts
+from engine.adjust.parts import in_parts
 from engine.adjust.shades import HUES, Shades
 from engine.core.guided import smoothstep
 
@@ -40,4 +40,4 @@ def lightness_in_bands(shades: Shades, bands: Bands) -> np.ndarray:
 
 
 def by_band(**declared: Any) -> Adjustment:
-    return with_parts(Bands(), group="Colour", is_grade=True, **declared)
+    return in_parts(Bands(), group="Colour", section="Colour mixer", is_grade=True, **declared)

@@ -1,6 +1,6 @@
 """Settings that are made of named parts, and are typed as `red=0.2,blue=-0.4`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import repeat
 from typing import Any
 
@@ -16,7 +16,14 @@ def parse_parts(default: Any, text: str, parse: Callable[[str, str], Any]) -> An
     return default._replace(**{name: parse(name, value) for name, value in parts.items()})
 
 
-def with_parts(default: Any, **declared: Any) -> Adjustment:
+def with_part(whole: Any, path: Sequence[str], value: Any) -> Any:
+    """`path` names a part, a part of that, and so on."""
+    if not path:
+        return value
+    return whole._replace(**{path[0]: with_part(getattr(whole, path[0]), path[1:], value)})
+
+
+def in_parts(default: Any, **declared: Any) -> Adjustment:
     """A setting whose parts are all numbers from -1 to 1."""
     *names, last = (name.replace("_", "-") for name in default._fields)
     return Adjustment(

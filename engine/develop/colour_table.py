@@ -41,8 +41,7 @@ class ColourTable:
         table = _IDENTITY + amount * self._look().changes if amount else _IDENTITY
         if corrections:
             steps = correct_colours(_IDENTITY[0, 0, :, 0], dict(corrections))
-            shares = (1 - abs((LUT_SIZE - 1) * steps[:, None] - np.arange(LUT_SIZE, dtype=np.float32))).clip(
-                0
-            )
+            apart = abs((LUT_SIZE - 1) * steps[:, None] - np.arange(LUT_SIZE, dtype=np.float32))
+            shares = (1 - apart).clip(0)
             table = np.einsum("Bb,Gg,Rr,bgrc->BGRc", *[shares] * 3, table, optimize=True)
         return np.asfortranarray(table.reshape(-1, 3))  # in planes, on which numpy is quicker

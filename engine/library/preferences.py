@@ -20,6 +20,7 @@ class WindowSettings:
     display_profile: str = SYSTEM_PROFILE
     watch_folders: bool = True
     show_arrivals: bool = False
+    unfolded: list[str] = field(default_factory=lambda: ["Tone", "Colour"])  # of the panel's sections
     export_options: dict[str, Any] = field(default_factory=dict)
     export_presets: dict[str, dict[str, Any]] = field(default_factory=dict)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from app.state.shoot.entry import Entry
 from app.state.viewing.display import Display
+from app.state.viewing.sections import settings_of
 from app.state.viewing.view import Showing
 from app.state.viewing.viewport import Placement
 from engine.adjust.edit import GEOMETRY_FIELDS, NEUTRAL, WHOLE, Edit
@@ -47,6 +48,7 @@ class Overview:
     resolved: Edit
     reading: Reading
     stops: float
+    before_curve: np.ndarray  # the histogram of what the curve is given
 
 
 def original_of(edit: Edit) -> Edit:
@@ -56,6 +58,7 @@ def original_of(edit: Edit) -> Edit:
 def shown_edit(entry: Entry, showing: Showing) -> Edit:
     """While cropping, the whole frame is shown."""
     look = replace(entry.look, **dict(showing.preview)) if showing.preview else entry.look
+    look = look.without(settings_of(*showing.switched_off)) if showing.switched_off else look
     return replace(look, crop=WHOLE) if showing.tool == "crop" else look
 
 
@@ -92,9 +95,15 @@ def render_small(development: Development, edit: Edit, t: float | None = None) -
 
 def render_overview(development: Development, edit: Edit) -> Overview:
     pixels = render_small(development, edit)
-    histogram = np.stack([np.bincount(pixels[..., channel].ravel(), minlength=256) for channel in range(3)])
+    histogram, uncurved = _histogram(pixels), edit.without(["curve", "grading", "lut"])
+    before_curve = histogram if uncurved == edit else _histogram(render_small(development, uncurved))
     resolved = development.resolve(edit)
-    return Overview(edit, pixels, histogram, resolved, development.reading(edit), development.stops(edit))
+    reading, stops = development.reading(edit), development.stops(edit)
+    return Overview(edit, pixels, histogram, resolved, reading, stops, before_curve)
+
+
+def _histogram(pixels: np.ndarray) -> np.ndarray:
+    return np.stack([np.bincount(pixels[..., channel].ravel(), minlength=256) for channel in range(3)])
 
 
 def mark_clipping(pixels: np.ndarray) -> np.ndarray:

@@ -22,6 +22,7 @@ class Showing:
     clipping: bool = False
     bracket: bool = False
     preview: tuple[tuple[str, Any], ...] = ()  # the settings of the preset that the pointer is on
+    switched_off: tuple[str, ...] = ()  # the panel's sections that are left out, to compare
     viewport: Viewport = field(default_factory=Viewport)
     display: Display = field(default_factory=Display)
 

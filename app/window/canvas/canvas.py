@@ -17,7 +17,7 @@ from app.window.canvas.crop_tool import CropTool
 from app.window.canvas.level_tool import LevelTool
 from app.window.widgets import theme
 from app.window.widgets.controls import described
-from app.window.widgets.painting import as_image, fitted, paint_message, to_image
+from app.window.widgets.painting import as_image, fitted, paint_badge, paint_message, to_image
 from app.window.widgets.slider import CONFIRM_KEYS
 
 MARGIN = 10
@@ -131,6 +131,9 @@ class Canvas(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.session.viewer.pictures:
             self._tool.paint(painter)
+            if now.switched_off:
+                text = f"Shown without {', '.join(now.switched_off)}. An export has every setting"
+                paint_badge(painter, QPointF(self.width() / 2, self.height() - 62), text)
         elif not self.session.developments.current:
             self._tool.paint_hint(painter, "Loading…")
 

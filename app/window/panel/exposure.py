@@ -9,7 +9,7 @@ from app.window.panel.setting import SettingControl
 from app.window.widgets import theme
 from app.window.widgets.controls import Label, described, tool_button
 from app.window.widgets.layouts import STRETCH, column, row
-from app.window.widgets.slider import Slider
+from app.window.widgets.slider import Slider, ValueField
 from engine.adjust.edit import ADJUSTMENTS
 
 
@@ -49,17 +49,23 @@ class ExposureControl(SettingControl):
         self.value.setFixedWidth(74)
         self.value.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self.stops = described(
-            Label(role="muted"), "Stops", "How far the light has moved from as shot, in stops"
+            ValueField(self.slider, "ev"),
+            "Stops",
+            "How far the light is from as shot. Click to type the stops",
         )
+        self.stops.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.stops.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # Enter on the slider goes to t
+        self.stops.typed.connect(session.exposer.set_stops)
+        session.shoot.moved.connect(self.stops.let_go)
         readout = row(Label("t", "muted"), self.value, self.stops, spacing=4)
         heading = row(Label("Exposure", "heading"), 8, readout, STRETCH, spacing=2)
-        self.stops.setMinimumWidth(52)
+        self.stops.setFixedWidth(58)
         auto.setIconText("Auto")
         heading.addWidget(tool_button(auto))
         self.setLayout(column(heading, self.slider, spacing=0))
 
     def show_measures(self, suggested: float | None, stops: float | None) -> None:
-        self.stops.setText("" if stops is None else f"{signed(stops, 1)} EV")
+        self.stops.show_text("" if stops is None else f"{signed(stops, 1)} EV")
         if suggested != self.slider.suggested:
             self.slider.suggested = suggested
             self.slider.update()

@@ -49,10 +49,15 @@ class Histogram(QWidget):
                     painter.drawPolygon([QPointF(x, 3), QPointF(x + inward, 3), QPointF(x, 11)])
 
 
-def _plot(counts: np.ndarray, height: int) -> QImage:
+def heights_of(counts: np.ndarray) -> np.ndarray:
+    """As shares of the plot's height, for each row of counts."""
     # Smoothed, since brightening 8 bits leaves a comb; the clipped ends do not set the scale.
     kernel = np.hanning(9) / np.hanning(9).sum()
     curves = np.stack([np.convolve(channel, kernel, "same") for channel in counts])
-    tops = curves / max(curves[:, 6:-6].max(), counts[0].sum() / 200) * 0.92 * height
+    return curves / max(curves[:, 6:-6].max(), counts[0].sum() / 200) * 0.92
+
+
+def _plot(counts: np.ndarray, height: int) -> QImage:
+    tops = height * heights_of(counts)
     reached = (np.arange(height, 0, -1)[:, None] <= tops[:, None, :]).view(np.uint8)
     return to_image(_PALETTE.take(reached[0] + 2 * reached[1] + 4 * reached[2], axis=0))

@@ -119,12 +119,12 @@ class ValueField(QLineEdit):
 
     typed = Signal(object)  # a number, or None for `auto`
 
-    def __init__(self, slider: Slider) -> None:
+    def __init__(self, slider: Slider, units: str = "%°k") -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setProperty("role", "value")
-        self._slider, self._shown = slider, ""
+        self._slider, self._units, self._shown = slider, units, ""
         self.editingFinished.connect(self._commit)
 
     def show_text(self, text: str) -> None:
@@ -167,7 +167,7 @@ class ValueField(QLineEdit):
     def _commit(self) -> None:
         if not self.isModified():
             return
-        text = self.text().strip().lower().replace("−", "-").replace(",", ".").rstrip("%°k ")
+        text = self.text().strip().lower().replace("−", "-").replace(",", ".").rstrip(self._units + " ")
         self.setText(self._shown)
         try:
             value = None if text == "auto" else float(text)

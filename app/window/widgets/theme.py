@@ -52,6 +52,10 @@ QToolButton[role="star"]:checked {{ background: transparent; }}
 QToolButton[role="auto"] {{ padding: 0; font-size: 10px; font-weight: 600; color: {FAINT}; }}
 QToolButton[role="auto"]:checked {{ color: {ACCENT}; }}
 QToolButton[role="auto"]:disabled {{ background: transparent; color: {HOVER}; }}
+QToolButton[role="tab"], QPushButton[role="tab"] {{ padding: 2px 3px; font-size: 11px; }}
+QPushButton[role="tab"] {{ background: transparent; color: {MUTED}; }}
+QPushButton[role="tab"]:hover, QToolButton[role="tab"]:checked {{ color: {TEXT}; }}
+QPushButton[role="tab"]:disabled {{ color: {FAINT}; }}
 QComboBox {{ padding: 3px 8px; combobox-popup: 0; }}
 QComboBox::drop-down {{ border: none; width: 20px; }}
 QComboBox::down-arrow {{ image: url("{ICONS.as_posix()}/chevron.svg"); width: 14px; height: 14px; }}
@@ -92,6 +96,7 @@ QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QFileDialog #backButton {{ qproperty-icon: url("{ICONS.as_posix()}/arrow-left.svg"); }}
 QFileDialog #forwardButton {{ qproperty-icon: url("{ICONS.as_posix()}/arrow-right.svg"); }}
 QFileDialog #toParentButton {{ qproperty-icon: url("{ICONS.as_posix()}/arrow-up.svg"); }}
+#section {{ border-top: 1px solid #343434; }}
 #stage {{ background: {STAGE}; border: none; }}
 #notice {{ background: {RAISED}; border-radius: 6px; }}
 #notice QPushButton {{ background: #555555; }}

@@ -18,6 +18,13 @@ if TYPE_CHECKING:
 
 SUFFIX = ".cube"
 _NOTICEABLE = 4  # 8-bit levels
+_BY_PLACE = {
+    "denoise": "denoising",
+    "clarity": "clarity",
+    "sharpen": "sharpening",
+    "vignette": "vignette",
+    "grain": "grain",
+}
 
 
 class SavedLook(NamedTuple):
@@ -52,8 +59,10 @@ def save_look(
         placed, written = publish(temporary, names, is_own, if_exists == "overwrite")
     if written and baked.missed > _NOTICEABLE:
         losses.append(f"a LUT cannot hold its local corrections, about {baked.missed:.0f} levels in 255")
-    if written and development.resolve(edit).denoise:
-        losses.append("a LUT cannot hold its denoising")
+    resolved = development.resolve(edit)
+    if written and (left_out := [word for name, word in _BY_PLACE.items() if getattr(resolved, name)]):
+        *others, last = left_out
+        losses.append(f"a LUT cannot hold its {', '.join(others)}{' or ' * bool(others)}{last}")
     return SavedLook(placed, written, losses)
 
 

@@ -110,7 +110,7 @@ def _without_effects(edit: Edit) -> Edit:
 
 
 def _on_auto(edit: Edit) -> Edit:
-    return replace(_without_effects(edit), t=None, warmth=0.0, tint=0.0)
+    return replace(_without_effects(edit), t=None, t_offset=0.0, warmth=0.0, tint=0.0)
 
 
 def _picture(development: Development, edit: Edit, edge: int = _EDGE) -> np.ndarray:

@@ -120,6 +120,12 @@ class Driver:
             QTest.mouseMove(widget, point)
         QTest.mouseRelease(widget, LEFT, PLAIN, points[-1])
 
+    def unfold(self, *titles):
+        for section in map(self.window.panel.sections.get, titles):
+            if not section.heading.isChecked():
+                self.click(section.heading)
+        QApplication.processEvents()
+
     def slide(self, slider, *values):
         self.drag(slider, *(self.spot(slider, value) for value in (slider.value(), *values)))
 

@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.adjust.parts import with_parts
+from engine.adjust.parts import in_parts
 from engine.adjust.tones import LUMINANCE
 
 _TURN, _GAIN = 0.3, 0.4  # of a primary, at 1
@@ -34,11 +34,12 @@ def _calibrate(colours: np.ndarray, calibration: Calibration) -> np.ndarray:
     return colours + calibration.shadow_tint * _MAGENTA * (1 - room) * room * room * room
 
 
-ADJUSTMENT = with_parts(
+ADJUSTMENT = in_parts(
     Calibration(),
     label="Calibration",
     help="Moves the three primaries, and so every colour that is mixed from them.",
     group="Colour",
+    section="Calibration",
     is_grade=True,
     colours=_calibrate,
     order=-2,

@@ -93,6 +93,7 @@ ADJUSTMENT = Adjustment(
     label="Grading",
     help="Tints the shadows, midtones and highlights, each with a colour of its own.",
     group="Colour",
+    section="Grading",
     is_grade=True,
     default=Grading(),
     limits=None,

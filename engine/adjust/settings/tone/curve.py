@@ -66,6 +66,7 @@ ADJUSTMENT = Adjustment(
     label="Curve",
     help="A smooth curve through your points, for luminance and for each channel.",
     group="Tone",
+    section="Curve",
     is_grade=True,
     default=Curves(),
     limits=None,
