@@ -6,11 +6,11 @@ from typing import Any, Literal, Protocol
 
 import numpy as np
 
-from engine.core.arrays import Array
+from engine.core.arrays import Array, Taps
 from engine.core.view import Size, View
 from engine.models.fmmef.stencils import Stencils
 from engine.models.network import Network, Weights
-from engine.render.plan import Plan
+from engine.render.plan import Layers, Plan
 
 Interpolation = Literal["nearest", "linear", "cubic"]
 
@@ -36,8 +36,13 @@ class Processor(Protocol):
     def shrink(self, plane: Array, size: Size, widen: bool = False) -> Array:
         """By the means of areas. `widen` turns 8 bits into 16."""
 
+    def resample(self, plane: Array, down: Taps, across: Taps, widen: bool = False) -> Array: ...
+
     def warp(self, plane: Array, to_plane: np.ndarray, size: Size, interpolation: Interpolation) -> Array:
         """Through a homography, in which a pixel's centre is at i + 0.5."""
 
-    def render(self, pixels: Array, noise: Array | None, plan: Plan, view: View) -> np.ndarray:
-        """`pixels` and `noise` hold the view's region alone."""
+    def sharpening(self, pixels: Array, noise: Array | None, plan: Plan, table: np.ndarray) -> Array:
+        """Its layer, by a `Sharpening`'s table. Past their edges, the pixels are taken to go on unchanged."""
+
+    def render(self, pixels: Array, layers: Layers, plan: Plan, view: View) -> np.ndarray:
+        """`pixels` and `layers` hold the view's region alone."""

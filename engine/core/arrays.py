@@ -9,6 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 Array: TypeAlias = Any  # a numpy array or a torch tensor
+Taps = tuple[
+    np.ndarray, np.ndarray
+]  # for each pixel of a line, the first that it takes, and weights from there
 
 
 def namespace(array: Array) -> Any:
@@ -64,11 +67,21 @@ def stretched(planes: Array, height: int, width: int) -> Array:
     return down.T @ planes @ across
 
 
-def area_weights(length: int, shrunk: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each pixel of a shrunken line, the first that it covers, and the weights from there on."""
+def area_weights(length: int, shrunk: int) -> Taps:
     edges = np.arange(shrunk + 1) * (length / shrunk)
     reach = min(math.ceil(length / shrunk) + bool(length % shrunk), length)
     firsts = edges[:-1].astype(np.int32).clip(max=length - reach)
     places = firsts[:, None] + np.arange(reach)
     covered = (np.minimum(places + 1, edges[1:, None]) - np.maximum(places, edges[:-1, None])).clip(0)
     return firsts, (covered * (shrunk / length)).astype(np.float32)
+
+
+def tent_weights(cells: float, extent: int, start: int, stop: int) -> Taps:
+    """For a run of `extent` pixels, each one's mean of straight lines through the cells, from cell −1 on."""
+    step = cells / extent
+    lefts = np.arange(start, stop)[:, None] * step - 0.5
+    firsts = np.floor(lefts)
+    places = firsts + np.arange(math.ceil(step) + 2)
+    low, high = ((edge - places).clip(-1, 1) for edge in (lefts, lefts + step))
+    areas = high - low - (high * abs(high) - low * abs(low)) / 2
+    return firsts[:, 0].astype(np.int32), (areas / step).astype(np.float32)

@@ -28,6 +28,8 @@ class Ops(NamedTuple):
     # Adds a table's colours, by indices and weights.
     add_mix: Callable[[Colour, Value, Colour, Colour], list[Value]]
     keep: Callable[[Any], list[Value]]  # marks values as worth storing, for Halide
+    # What a function makes of a layer's channels, or these values where the layer is absent.
+    if_present: Callable[[Value, Callable[[Colour], list[Value]], Colour], list[Value]]
 
 
 def total(values: Iterable[Value]) -> Value:
@@ -63,6 +65,7 @@ def ops_for(array: Array) -> Ops:
         fetch=fetch,
         add_mix=partial(_add_mix, fetch),
         keep=list,
+        if_present=lambda layer, change, values: list(values) if layer is None else change(layer),
     )
 
 

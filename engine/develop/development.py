@@ -21,12 +21,14 @@ from engine.develop.denoising import DEEP_GAIN, Noise, auto_strength
 from engine.develop.inside import Inside, look_inside
 from engine.develop.one_photo_fusion import OnePhotoFusion
 from engine.develop.planning import Planner
-from engine.develop.sampling import Sampler
+from engine.develop.sampling import Sampler, with_margin
+from engine.develop.sharpenings import auto_sharpen, sharpenings_of
 from engine.develop.uploaded import UploadedPhoto
 from engine.models.looks import current_look
 from engine.models.meter.reading import CORRECTIONS, Reading
 from engine.models.sketch import SKETCH_SIZE
 from engine.render.plan import LINE_MAPS, Plan
+from engine.render.sharpening import MARGIN
 
 Result = TypeVar("Result")
 
@@ -82,21 +84,31 @@ class Development:
         bits: int = 8,
         draft: bool = False,
         t: float | None = None,
+        sharpen_for: str = "off",
     ) -> np.ndarray:
         """A region of the edit's frame, scaled to `size`. A draft does not wait for denoising.
 
         `t` moves the finished edit along the path, as a bracket does, even past the slider's ends.
         """
         edit = self.resolve(edit, t)
-        view, sampler = self._view(edit, size, region)
+        view, sampler = self._view(edit, size, region, bool(edit.sharpen) or sharpen_for != "off")
         plan = self._plan(edit, space, bits, t)
 
         def render_on(uploaded: UploadedPhoto) -> np.ndarray:
             noise = self._noise_of(uploaded, edit) if edit.denoise else None
             ready = noise and (not draft or noise.covers(sampler.footprint))
-            return uploaded.render(plan, view, sampler, noise if ready else None)
+            sharpenings = sharpenings_of(
+                edit if ready else replace(edit, denoise=0.0),
+                sharpen_for,
+                sampler.scale,
+                lambda: self._noise_of(uploaded, edit).level,
+                self._planner(edit).analysis.sketch.pivot.item(),
+            )
+            return uploaded.render(plan, edit, view, sampler, noise if ready else None, sharpenings)
 
-        return self._on_device(render_on)
+        x, y, width, height = region or view.region
+        inner = self._on_device(render_on)[y - view.region[1] :, x - view.region[0] :]
+        return np.ascontiguousarray(inner[:height, :width])
 
     def finish(
         self,
@@ -106,10 +118,11 @@ class Development:
         space: OutputSpace | None = None,
         bits: int = 8,
         t: float | None = None,
+        sharpen_for: str = "off",
     ) -> np.ndarray:
         """The finished picture, (H, W, 3), or (H, W, 4) if the photo has alpha."""
         size = fit_within(frame_of(edit, self.photo.size).size, long_edge)
-        picture = self.render(edit, size=size, space=space, bits=bits, t=t)
+        picture = self.render(edit, size=size, space=space, bits=bits, t=t, sharpen_for=sharpen_for)
         if (alpha := self.alpha(edit, size)) is None:
             return picture
         if alpha.dtype != picture.dtype:
@@ -122,8 +135,9 @@ class Development:
 
     def is_settled(self, edit: Edit, *, size: Size | None = None, region: Region | None = None) -> bool:
         """Whether a draft would be the final picture."""
-        footprint = self._view(edit, size, region)[1].footprint
-        return not self.resolve(edit).denoise or self._noise(edit).covers(footprint)
+        edit = self.resolve(edit)
+        footprint = self._view(edit, size, region, bool(edit.sharpen))[1].footprint
+        return not edit.denoise or self._noise(edit).covers(footprint)
 
     def alpha(self, edit: Edit, size: Size) -> np.ndarray | None:
         return self._on_device(lambda uploaded: uploaded.alpha(self._view(edit, size, None)[1]))
@@ -171,6 +185,8 @@ class Development:
         found: dict[str, Any] = {"t": self.reading(edit).t} if edit.t is None else {}
         for name in (name for name in CORRECTIONS if getattr(edit, name) is None):
             found[name] = edit.amount and edit.amount * getattr(self.reading(edit), name)
+        if edit.sharpen is None:
+            found["sharpen"] = auto_sharpen(edit, self.photo.encoding)
         found |= {name: with_offset(edit, name, found[name]) for name in found.keys() - {"t"}}
         if edit.t is None and edit.t_offset:
             found["t"] = t_beyond(found["t"], edit.t_offset, self._planner(edit).analysis.stops)
@@ -195,7 +211,10 @@ class Development:
         level, pixel_count = self._noise(metered).level, math.prod(self.photo.size)
         return round(auto_strength(level, gain, usual_gain, pixel_count, analysis.version), 3)
 
-    def _view(self, edit: Edit, size: Size | None, region: Region | None) -> tuple[View, Sampler]:
+    def _view(
+        self, edit: Edit, size: Size | None, region: Region | None, is_sharpened: bool = False
+    ) -> tuple[View, Sampler]:
+        """Sharpening needs the pixels around a region too."""
         frame = frame_of(edit, self.photo.size)
-        view = View.of(size or frame.size, region)
+        view = with_margin(View.of(size or frame.size, region), MARGIN * is_sharpened)
         return view, Sampler(self.photo.size, frame, view)

@@ -22,6 +22,7 @@ from engine.core.ops import NUMPY
 from engine.core.photo import Encoding, OutputSpace
 from engine.develop.analysis import Analysis
 from engine.develop.colour_table import ColourTable
+from engine.develop.layers import strengths_of
 from engine.library.luts.grading import grade_of
 from engine.models.flowlut.look import Look, decide_look, look_up
 from engine.models.illumflow.cast import NO_CAST
@@ -105,11 +106,12 @@ class Planner:
             tones = in_order(local if fusion is None else local + fusion, scene_linear)
         illumination = velocity = red = green = blue = _NO_LINE
         travel, cast = (0.0, 0.0), NO_CAST
-        if lit := bool(t) or tones is not None:
+        has_fields = tones is not None or bool(edit.vignette)
+        if lit := bool(t) or has_fields:
             path = analysis.path
             [illumination], [velocity] = _lines(*path.illumination), _lines(*path.velocity)
             travel, cast = self._travel(t, edit.amount), path.cast if t > 0 else NO_CAST
-            if tones is not None:  # they add light at t = 0 too, where a cast must not set in at once
+            if has_fields:  # they add light at t = 0 too, where a cast must not set in at once
                 cast = cast * min(t / _CAST_ONSET, 1)
         if edit.amount:
             lifts = (edit.amount * part for part in self.look.lifts[-1])
@@ -123,7 +125,7 @@ class Planner:
         tables = Tables(
             curve=_UNUSED if curve is None else curve,
             matrix=matrix,
-            denoise=edit.denoise,
+            strengths=strengths_of(edit, scene_linear),
             balance=_balance(
                 settings, analysis.sketch, encoding, travel[1] + (0 if tones is None else tones.min())
             ),

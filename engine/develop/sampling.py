@@ -25,6 +25,14 @@ def _bounds(to_plane: np.ndarray, size: Size, margin: int, within: Size) -> Regi
     return int(low[0]), int(low[1]), int(high[0] - low[0]), int(high[1] - low[1])
 
 
+def with_margin(view: View, margin: int) -> View:
+    """As far as the frame reaches."""
+    x, y, width, height = view.region
+    left, top = max(x - margin, 0), max(y - margin, 0)
+    right, bottom = min(x + width + margin, view.size[0]), min(y + height + margin, view.size[1])
+    return View(view.size, (left, top, right - left, bottom - top))
+
+
 class Sampler:
     def __init__(self, photo_size: Size, frame: Frame, view: View) -> None:
         x, y, width, height = view.region
@@ -32,7 +40,7 @@ class Sampler:
         self._to_photo = frame.to_photo @ _scaling(frame.size, view.size) @ [[1, 0, x], [0, 1, y], [0, 0, 1]]
         self.key = (self._to_photo.tobytes(), self._size)
         self._whole = frame.size == photo_size and np.array_equal(frame.to_photo, np.eye(3))
-        scale = min(max(view.size[0] / frame.size[0], view.size[1] / frame.size[1]), 1)
+        self.scale = scale = min(max(view.size[0] / frame.size[0], view.size[1] / frame.size[1]), 1)
         if self._whole and scale < 1:
             self.level = view.size
         else:
@@ -48,10 +56,12 @@ class Sampler:
         return _bounds(self._to_photo, self._size, _MARGIN, self._photo_size)
 
     def take(self, at_level: Callable[[Size], Array], processor: Processor) -> Array:
-        """`at_level` gives the plane, shrunk to a size."""
-        plane, to_plane = at_level(self.level), _scaling(self.level, self._photo_size) @ self._to_photo
+        """`at_level` gives the plane, shrunk to about a size."""
+        plane = at_level(self.level)
+        level = plane.shape[1], plane.shape[0]
+        to_plane = _scaling(level, self._photo_size) @ self._to_photo
         exact = np.allclose(to_plane, to_plane.round(), rtol=0, atol=1e-7)
-        x, y, width, height = _bounds(to_plane, self._size, 0 if exact else _MARGIN, self.level)
+        x, y, width, height = _bounds(to_plane, self._size, 0 if exact else _MARGIN, level)
         part, to_part = plane[y : y + height, x : x + width], [[1, 0, -x], [0, 1, -y], [0, 0, 1]] @ to_plane
         if np.allclose(to_part, np.eye(3), rtol=0, atol=1e-7):
             return part

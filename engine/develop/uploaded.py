@@ -1,18 +1,22 @@
 """One photo on one processor: uploaded once, with its scaled copies and its noise."""
 
 import threading
+from collections.abc import Mapping
 
 import numpy as np
 
+from engine.adjust.edit import Edit
 from engine.backends.device import LoadedProcessor
-from engine.core.arrays import on_host
+from engine.core.arrays import Array, on_host
 from engine.core.photo import Photo
 from engine.core.view import Size, View
 from engine.develop.denoising import Noise
-from engine.develop.planes import Plane
+from engine.develop.layers import Patterns
+from engine.develop.planes import Plane, Recent
 from engine.develop.sampling import Sampler
 from engine.models.network import Network
 from engine.render.plan import Plan
+from engine.render.sharpening import Sharpening
 
 
 class UploadedPhoto:
@@ -22,11 +26,13 @@ class UploadedPhoto:
         self._noise: Noise | None = None
         self._denoiser: Network | None = None
         self._noise_plane: Plane | None = None
+        self._patterns, self._sharpened = Patterns(photo, self._pixels, loaded.processor), Recent()
         self._measuring = threading.Lock()
 
     @property
     def nbytes(self) -> int:
-        return sum(part.nbytes for part in (self._pixels, self._noise, self._noise_plane) if part)
+        parts = self._pixels, self._noise, self._noise_plane, self._patterns, *self._sharpened
+        return sum(part.nbytes for part in parts if part is not None)
 
     def shrunk(self, size: Size) -> np.ndarray:
         return on_host(self._pixels.shrunk(size))
@@ -46,12 +52,31 @@ class UploadedPhoto:
                 self._noise = Noise(self._pixels.values, self._photo.encoding, processor, self._denoiser)
             return self._noise
 
-    def render(self, plan: Plan, view: View, sampler: Sampler, noise: Noise | None) -> np.ndarray:
-        processor, grain = self.loaded.processor, None
+    def render(
+        self,
+        plan: Plan,
+        edit: Edit,
+        view: View,
+        sampler: Sampler,
+        noise: Noise | None,
+        sharpenings: Mapping[str, Sharpening],
+    ) -> np.ndarray:
+        """`sharpenings` are named as their layers."""
+        processor, pixels, its_noise = self.loaded.processor, self._pixels.sample(sampler), None
         if noise:
             noise.cover(sampler.footprint)
             if not (plane := self._noise_plane) or plane.values is not noise.values:
                 self._noise_plane = plane = Plane(noise.values, processor)
-            grain = plane.sample(sampler)
-        plan = plan._replace(maps=sampler.carry_maps(plan.maps, processor))
-        return processor.render(self._pixels.sample(sampler), grain, plan, view)
+            its_noise = plane.sample(sampler)
+
+        def sharpened(how: Sharpening) -> Array:
+            key = sampler.key, how, noise and self._denoiser
+            return self._sharpened.get(
+                key, lambda: processor.sharpening(pixels, its_noise, plan, how.table())
+            )
+
+        edges = {name: sharpened(how) for name, how in sharpenings.items()}
+        layers = self._patterns.layers(edit, view, sampler)._replace(noise=its_noise, **edges)
+        return processor.render(
+            pixels, layers, plan._replace(maps=sampler.carry_maps(plan.maps, processor)), view
+        )

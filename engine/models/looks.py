@@ -14,6 +14,7 @@ class LookFiles(NamedTuple):
     raw_white: float  # in working colour: the meter sees a RAW darkened until most of it is under this
     low_key_stops: float  # from t = 0 to 1, for a well-lit subject on black
     last_shift: float  # the most from t = 1 to 2, where the small copy may have no shadows left to measure
+    raw_sharpen: float  # the Sharpen that auto gives a RAW
 
 
 _LISTED = json.loads(WEIGHTS.with_name("looks.json").read_bytes())

@@ -1,6 +1,9 @@
 """The render of one pixel, written once for torch and Halide."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import cycle
+from operator import add
 
 from engine.core.arrays import lerp
 from engine.core.colour import through_film, to_output, to_working
@@ -10,23 +13,22 @@ from engine.models.illumflow.cast import mend
 from engine.models.illumflow.light import LEAST_VELOCITY, guide_of, relight
 from engine.render.balance import balanced
 from engine.render.fine_curves import add_curves
-from engine.render.plan import NOISE_SCALE, Maps, Tables, Variant
+from engine.render.plan import NO_LAYERS, Layers, Maps, Source, Tables, Variant
 from engine.render.tone_maps import tone_shares
 
 
 def shade(
-    ops: Ops, variant: Variant, tables: Tables, stack: Sequence[Value], colour: Colour, noise: Colour | None
+    ops: Ops, variant: Variant, tables: Tables, stack: Sequence[Value], colour: Colour, layers: Layers | None
 ) -> list[Value]:
     """From stored values in 0..1 to output values, not yet clamped."""
-    maps = Maps.of(stack)
-    if variant.profiled:
-        curve = None if variant.straight else tables.curve
-        colour = to_working(ops, colour, curve, tables.matrix, variant.scene_linear)
-    if noise is not None:
-        strength = tables.denoise[0] / NOISE_SCALE
-        colour = [value - strength * grain for value, grain in zip(colour, noise, strict=True)]
+    maps, layers, bent = Maps.of(stack), layers or NO_LAYERS, partial(bend, ops)
+    strengths = Layers._make(tables.strengths[n] for n in range(len(layers)))
+    colour = cleaned(ops, variant.source, tables.curve, tables.matrix, colour, layers.noise, strengths.noise)
+    colour = _layered(ops, add, colour, layers.sharpen, strengths.sharpen)
+    colour = _layered(ops, add, colour, layers.output_sharpen, strengths.output_sharpen)
 
-    colour, guide = light(ops, variant, tables, maps, colour)
+    colour, guide = light(ops, variant, tables, maps, colour, (layers.vignette, strengths.vignette))
+    colour = _layered(ops, bent, colour, layers.clarity, strengths.clarity)
     if variant.curved:
         colour = [lerp(ops.clamp(value, 0.0, 1.0), value, tables.gamut_kept[0]) for value in colour]
     colour = add_table(ops, colour, tables.changes)
@@ -36,16 +38,41 @@ def shade(
         colour = add_curves(ops, colour, tables.fine_curves, variant.bits)
     if variant.graded:
         colour = add_table(ops, colour, tables.grade, tables.grade_size[0])
+    colour = _layered(ops, bent, colour, layers.grain, strengths.grain)
     if variant.converted:
         gamma = tables.output_gamma[0] if variant.plain_gamma else None
         colour = to_output(ops, ops.keep(colour), tables.output_matrix, gamma)
     return colour
 
 
+def cleaned(
+    ops: Ops, source: Source, curve: Value, matrix: Value, stored: Colour, noise: Value, strength: Value
+) -> list[Value]:
+    """Working colour, less its noise."""
+    if source.profiled:
+        stored = to_working(ops, stored, None if source.straight else curve, matrix, source.scene_linear)
+    return _layered(ops, add, stored, noise, strength)
+
+
+def _layered(ops: Ops, step: Callable, values: Colour, layer: Value, strength: Value) -> list[Value]:
+    def changed(channels: Colour) -> list[Value]:
+        return list(map(step, values, cycle([strength * channel for channel in channels])))
+
+    return ops.if_present(layer, changed, values)
+
+
 def light(
-    ops: Ops, variant: Variant, tables: Tables, maps: Maps, colour: Colour
+    ops: Ops,
+    variant: Variant,
+    tables: Tables,
+    maps: Maps,
+    colour: Colour,
+    field: tuple[Value, Value] = (None, 0.0),
 ) -> tuple[list[Value], Value]:
-    """From working colour, through white balance and the map of t, to sRGB. Also gives the guide."""
+    """From working colour, through white balance and the map of t, to sRGB. Also gives the guide.
+
+    `field` is a layer that adds to the map of t, and its strength.
+    """
     # The maps follow the pixel as it was shot, so no slider can move them.
     colour = ops.keep(colour)
     brightest = ops.most(ops.most(colour[0], colour[1]), ops.most(colour[2], 0.0))
@@ -58,6 +85,7 @@ def light(
         if variant.toned:
             shares = tone_shares(ops, brightest, tables.pivot[0], variant.scene_linear)
             shift = shift + dot(shares, maps.tones)
+        [shift] = _layered(ops, add, [shift], *field)
         added = mend(ops, colour, tables.pivot[0], tables.cast) if variant.mended else colour
         colour = relight(ops, colour, level, shift, added, variant.scene_linear)
     if variant.scene_linear:

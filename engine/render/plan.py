@@ -10,6 +10,7 @@ from engine.core.ops import Value
 from engine.render.tone_maps import TONE_COUNT
 
 NOISE_SCALE = 16384  # noise is kept as int16, in working colour times this
+LAYER_SCALE = 8192  # and the other layers are times this
 
 
 class Line(NamedTuple):
@@ -45,12 +46,26 @@ class Maps(NamedTuple):
 LINE_MAPS = 2 * (len(Maps._fields) - 1)
 
 
+class Layers(NamedTuple):
+    """Planes of a view's own size, in the order that they apply, or `None`. A slider only scales its own."""
+
+    noise: Value = None  # of three channels, and the rest of one
+    sharpen: Value = None
+    output_sharpen: Value = None
+    vignette: Value = None  # to the map of t
+    clarity: Value = None
+    grain: Value = None
+
+
+NO_LAYERS = Layers()
+
+
 class Tables(NamedTuple):
     """Each is flat and float32."""
 
     curve: Value  # the photo's encoding
     matrix: Value
-    denoise: Value  # its strength
+    strengths: Value  # of each of the layers
     balance: Value  # a gain for each channel, and how they meet at white
     pivot: Value  # of the guide
     travel: Value  # the share of the velocity that is applied, and a shift that is the same everywhere
@@ -63,6 +78,14 @@ class Tables(NamedTuple):
     grade_size: Value  # its side
     output_matrix: Value
     output_gamma: Value
+
+
+class Source(NamedTuple):
+    """What of a `Variant` says how stored values are read."""
+
+    profiled: bool
+    scene_linear: bool
+    straight: bool
 
 
 class Variant(NamedTuple):
@@ -79,6 +102,10 @@ class Variant(NamedTuple):
     straight: bool = False  # the source's curve is, so its slope is in the matrix
     lit: bool = True  # the light moves at all
     mended: bool = False  # and the photo has a cast
+
+    @property
+    def source(self) -> Source:
+        return Source(self.profiled, self.scene_linear, self.straight)
 
     @property
     def map_count(self) -> int:

@@ -12,15 +12,16 @@ from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
 from engine.backends.processor import Interpolation
-from engine.core.arrays import area_weights, as_planes, stretching, to_device
-from engine.core.ops import ops_for
+from engine.core.arrays import Taps, area_weights, as_planes, stretching, to_device
+from engine.core.ops import ops_for, total
 from engine.core.threads import serially, spans
 from engine.core.view import Size, View
 from engine.models.fmmef.stencils import Stencils
 from engine.models.network import Network, Weights
 from engine.models.passes import MODULES
-from engine.render.pixel import shade, to_levels
-from engine.render.plan import Plan, Tables
+from engine.render.pixel import cleaned, shade, to_levels
+from engine.render.plan import Layers, Plan, Tables
+from engine.render.sharpening import MARGIN, Neighbours, sharpening_of
 
 _MODES = {"nearest": "nearest", "linear": "bilinear", "cubic": "bicubic"}
 _RANGES = {torch.uint8: (0, 255), torch.int16: (-32768, 32767), torch.int32: (0, 65535)}
@@ -72,14 +73,20 @@ class Gpu:
         return run
 
     def shrink(self, plane: Tensor, size: Size, widen: bool = False) -> Tensor:
-        shrunk = plane.new_empty((size[1], size[0], plane.shape[2]), dtype=torch.int32 if widen else None)
-        tops, down = map(self.upload, area_weights(plane.shape[0], size[1]))
-        lefts, across = map(self.upload, area_weights(plane.shape[1], size[0]))
-        for rows in self._strips(size[1], plane.shape[1]):
-            lines: Any = sum(plane[tops[rows] + n] * down[rows, n, None, None] for n in range(down.shape[1]))
-            means: Any = sum(lines[:, lefts + n] * across[:, n, None] for n in range(across.shape[1]))
-            shrunk[rows] = (means * (257 if widen else 1)).round()
-        return shrunk
+        return self.resample(plane, *map(area_weights, plane.shape[:2], size[::-1]), widen=widen)
+
+    def resample(self, plane: Tensor, down: Taps, across: Taps, widen: bool = False) -> Tensor:
+        tops, heights, lefts, widths = map(self.upload, (*down, *across))
+        result = plane.new_empty(
+            (len(tops), len(lefts), plane.shape[2]), dtype=torch.int32 if widen else None
+        )
+        for rows in self._strips(len(tops), max(plane.shape[1], len(lefts))):
+            lines = total(
+                plane[tops[rows] + n] * heights[rows, n, None, None] for n in range(heights.shape[1])
+            )
+            means = total(lines[:, lefts + n] * widths[:, n, None] for n in range(widths.shape[1]))
+            result[rows] = (means * (257 if widen else 1)).round()
+        return result
 
     def warp(self, plane: Tensor, to_plane: np.ndarray, size: Size, interpolation: Interpolation) -> Tensor:
         height, width, channels = plane.shape
@@ -94,7 +101,22 @@ class Gpu:
             warped[rows] = taken if plane.is_floating_point() else taken.round().clamp(*_RANGES[plane.dtype])
         return warped
 
-    def render(self, pixels: Tensor, noise: Tensor | None, plan: Plan, view: View) -> np.ndarray:
+    def sharpening(self, pixels: Tensor, noise: Tensor | None, plan: Plan, table: np.ndarray) -> Tensor:
+        (height, width), ops = pixels.shape[:2], ops_for(pixels)
+        curve, matrix, numbers = (
+            to_device(pixels, one) for one in (plan.tables.curve, plan.tables.matrix, table)
+        )
+        result = pixels.new_empty((height, width, 1), dtype=torch.int16)
+        columns = self.upload(np.arange(-MARGIN, width + MARGIN).clip(0, width - 1))
+        for rows in self._strips(height, width):
+            lines = self.upload(np.arange(rows.start - MARGIN, rows.stop + MARGIN).clip(0, height - 1))
+            stored = as_planes(pixels[lines][:, columns]).unbind()
+            its_noise = None if noise is None else noise[lines][:, columns].unbind(2)
+            colour = cleaned(ops, plan.variant.source, curve, matrix, stored, its_noise, numbers[0])
+            result[rows, :, 0] = sharpening_of(ops, _around, colour, numbers)[MARGIN:-MARGIN, MARGIN:-MARGIN]
+        return result
+
+    def render(self, pixels: Tensor, layers: Layers, plan: Plan, view: View) -> np.ndarray:
         left, top, width, height = view.region
         ops, tables = ops_for(pixels), Tables(*(to_device(pixels, table) for table in plan.tables))
         x = torch.arange(left, left + width, device=self.device)
@@ -106,12 +128,17 @@ class Gpu:
         # 16 bits travel as int16, whose overflow keeps the bits that uint16 wants.
         received = torch.from_numpy(result if plan.variant.bits == 8 else result.view(np.int16))
         for rows in self._strips(height, width):
-            grain = None if noise is None else noise[rows].unbind(2)
+            strip = Layers._make(None if layer is None else layer[rows].unbind(2) for layer in layers)
             maps = (down[rows] @ wide).unbind()
-            colour = shade(ops, plan.variant, tables, maps, as_planes(pixels[rows]).unbind(), grain)
+            colour = shade(ops, plan.variant, tables, maps, as_planes(pixels[rows]).unbind(), strip)
             levels = [to_levels(ops, value, x, y[rows, None], plan.variant.bits) for value in colour]
             received[rows] = torch.stack(levels, 2).int().to(received.dtype)
         return result
 
     def _strips(self, height: int, width: int) -> list[slice]:
         return spans(height, max(self.tile_pixels // width, 1))
+
+
+def _around(plane: Tensor) -> Neighbours:
+    """What rolls round lands in the margin."""
+    return lambda across, down: plane.roll((-down, -across), (0, 1))

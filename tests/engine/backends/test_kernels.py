@@ -188,7 +188,7 @@ import mmap
 from engine.backends.cpu.kernels.calling import Kernel, compiled
 from engine.render.plan import Variant
 render = "engine.backends.cpu.kernels.render:define"
-code = compiled(render, (Variant(True, False, False, False, 8), 8, False, 128))
+code = compiled(render, (Variant(True, False, False, False, 8), 8, 128))
 def reserve(pages): return mmap.mmap(-1, pages * mmap.PAGESIZE, mmap.MAP_PRIVATE, prot=0)
 near, gulf, filling = [reserve(1) for _ in range(20_000)], reserve(2**21), [reserve(2) for _ in range(20_000)]
 del near[::2]

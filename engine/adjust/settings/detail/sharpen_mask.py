@@ -5,6 +5,7 @@ ADJUSTMENT = Adjustment(
     help="Keeps sharpening off flat areas.",
     group="Detail",
     copied_as="Sharpening",
+    default=0.25,
     limits=(0.0, 1.0),
     caption="Mask",
 )

@@ -1,6 +1,7 @@
 """The shared arithmetic's operations, in Halide."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import halide as hl
 
@@ -31,6 +32,23 @@ def picture_input(kind: Value, channels: int = 3) -> Value:
     return picture
 
 
+def table_input() -> Value:
+    table = hl.ImageParam(hl.Float(32), 1)
+    table.dim(0).set_min(0)
+    return table
+
+
+class Layer(NamedTuple):
+    is_present: Value
+    channels: list[Value]
+
+
+def layer_input(channels: int) -> tuple[Layer, list[Value]]:
+    """One kernel serves with it and without, so switching a control on compiles nothing."""
+    is_present, plane = hl.Param(hl.Int(32)), picture_input(hl.Int(16), channels)
+    return Layer(is_present == 1, [hl.f32(plane[n, x, y]) for n in range(channels)]), [is_present, plane]
+
+
 def interleave(buffer: Value, channels: int = 3) -> None:
     buffer.dim(0).set_bounds(0, channels)
     buffer.dim(1).set_stride(channels)
@@ -41,6 +59,8 @@ class Stages:
 
     def __init__(self) -> None:
         self._stages: list[Value] = []
+        self._branches: list[tuple[Value, Value]] = []
+        self._latest: list[Value] = []
         self.ops = Ops(
             least=lambda a, b: hl.min(a, _real(b)),
             most=lambda a, b: hl.max(a, _real(b)),
@@ -55,6 +75,7 @@ class Stages:
             fetch=_fetch,
             add_mix=self._add_mix,
             keep=self._keep,
+            if_present=self._if_present,
         )
 
     def store(self, value: Value) -> Value:
@@ -68,10 +89,23 @@ class Stages:
     def compute_at(self, result: Value, tile: Value) -> None:
         for stage in self._stages:
             stage.compute_at(result, tile).never_partition_all()
+        for stage, condition in self._branches:  # last, since each branch takes the schedule as it stands
+            stage.specialize(condition)
 
     def _keep(self, values: Sequence[Value]) -> list[Value]:
-        stage = self.store(tuple(values))
-        return [stage[x, y][n] for n in range(len(values))] if len(values) > 1 else [stage[x, y]]
+        if values is not self._latest:
+            stage = self.store(tuple(values))
+            self._latest = [stage[x, y][n] for n in range(len(values))] if len(values) > 1 else [stage[x, y]]
+        return self._latest
+
+    def _if_present(
+        self, layer: Layer, change: Callable[[Colour], list[Value]], values: Colour
+    ) -> list[Value]:
+        """The branch without the layer never reads it."""
+        pairs = zip(change(layer.channels), values, strict=True)
+        kept = self._keep([hl.select(layer.is_present, changed, value) for changed, value in pairs])
+        self._branches.append((self._stages[-1], layer.is_present))
+        return kept
 
     def _add_mix(self, colour: Colour, table: Value, indices: Colour, weights: Colour) -> list[Value]:
         """Pixel by pixel, with a colour to a vector: a third of the loads. It reads one number too many."""

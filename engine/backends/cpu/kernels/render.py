@@ -1,20 +1,33 @@
 """The render as one fused kernel."""
 
+from itertools import chain
+
 import halide as hl
 
-from engine.backends.cpu.kernels.ops import LANES, Stages, c, interleave, picture_input, x, y
+from engine.backends.cpu.kernels.ops import (
+    LANES,
+    Stages,
+    c,
+    interleave,
+    layer_input,
+    picture_input,
+    table_input,
+    x,
+    y,
+)
 from engine.core.ops import Value
 from engine.render.pixel import shade, to_levels
-from engine.render.plan import Tables, Variant
+from engine.render.plan import Layers, Tables, Variant
 
 
-def define(variant: Variant, source_bits: int, denoised: bool, run: int) -> tuple[Value, list[Value]]:
+def define(variant: Variant, source_bits: int, run: int) -> tuple[Value, list[Value]]:
     """x and y are the frame's. The maps come stretched across already, and are stretched down here."""
-    source, noise = picture_input(hl.UInt(source_bits)), picture_input(hl.Int(16))
+    source = picture_input(hl.UInt(source_bits))
+    layers, layer_inputs = zip(
+        *(layer_input(3 if name == "noise" else 1) for name in Layers._fields), strict=True
+    )
     maps, height = hl.ImageParam(hl.Float(32), 3), hl.Param(hl.Int(32))
-    tables = Tables(*(hl.ImageParam(hl.Float(32), 1) for _ in Tables._fields))
-    for table in tables:
-        table.dim(0).set_min(0)
+    tables = Tables(*(table_input() for _ in Tables._fields))
 
     rows = maps.height()
     place = hl.clamp((y + 0.5) * (hl.f32(rows) / height) - 0.5, 0, hl.f32(rows - 1))
@@ -23,8 +36,7 @@ def define(variant: Variant, source_bits: int, denoised: bool, run: int) -> tupl
 
     stages = Stages()
     stored = [hl.f32(source[channel, x, y]) * (1 / (2**source_bits - 1)) for channel in range(3)]
-    grain = [hl.f32(noise[channel, x, y]) for channel in range(3)] if denoised else None
-    colour = shade(stages.ops, variant, tables, local, stored, grain)
+    colour = shade(stages.ops, variant, tables, local, stored, Layers(*layers))
     levels = [to_levels(stages.ops, value, x, y, variant.bits) for value in colour]
     result, piece, band = hl.Func(), hl.Var(), hl.Var()
     result[c, x, y] = hl.mux(c, stages.ops.keep([hl.cast(hl.UInt(variant.bits), hl.i32(v)) for v in levels]))
@@ -34,4 +46,4 @@ def define(variant: Variant, source_bits: int, denoised: bool, run: int) -> tupl
     result.vectorize(x, 2 * LANES).split(y, band, y, 8, hl.TailStrategy.GuardWithIf)
     result.reorder(c, x, y, piece, band).never_partition_all()
     stages.compute_at(result, y)
-    return result, [source, *[noise] * denoised, maps, height, *tables]
+    return result, [source, *chain(*layer_inputs), maps, height, *tables]

@@ -1,4 +1,4 @@
-"""Shrinking by the means of areas: down the columns, and then along the rows."""
+"""Resampling by weighted means: down the columns, and then along the rows."""
 
 import halide as hl
 
@@ -9,7 +9,7 @@ _TYPES = {"uint8": hl.UInt(8), "uint16": hl.UInt(16), "int16": hl.Int(16), "floa
 
 
 def _inputs(dtype: str) -> list[Value]:
-    """The source, and what `area_weights` gives."""
+    """The source, and its `Taps`."""
     return [hl.ImageParam(_TYPES[dtype], 2), hl.ImageParam(hl.Int(32), 1), hl.ImageParam(hl.Float(32), 2)]
 
 
