@@ -15,7 +15,7 @@ from engine.adjust.edit import ADJUSTMENTS, Edit, Lut
 from engine.adjust.offsets import paired
 from engine.adjust.reorienting import reframed
 from engine.core.errors import LutError
-from engine.export.options import FORMATS, IF_EXISTS, PROFILES, ExportOptions
+from engine.export.options import FORMATS, IF_EXISTS, PROFILES, SHARPEN_FOR, ExportOptions
 from engine.library.presets.preset import STRONGEST, Blend, Preset, PresetError, not_carried_over, tidied
 from engine.library.styles import StyleError, style_path
 
@@ -136,6 +136,7 @@ def add_batch_options(
     add("--bits", type=int, metavar="8|16", help=f"16 needs png or tiff ({usual.bits})")
     add("--quality", type=int, metavar="1..100", help=f"of jpeg, webp and avif ({usual.quality})")
     add("--long-edge", type=int, metavar="PIXELS", help="shrink to fit; never enlarges")
+    add("--sharpen-for", metavar="|".join(SHARPEN_FOR), help=f"at the finished size ({usual.sharpen_for})")
     add("--profile", metavar="|".join(PROFILES), help=f"{', '.join(PROFILES.values())} ({usual.profile})")
     placeholders = "{name}, {sequence}, {date} and {camera}"
     add("--name", metavar="TEMPLATE", help=f"from {placeholders} ({usual.name})")

@@ -27,6 +27,7 @@ class Developer:
             development = self.open(Photo(np.full((512, 512, 3), level), encoding))
             for t in (0, 1):
                 development.finish(Edit(t=t), long_edge=64)
+            development.finish(Edit(t=1, vignette=1), long_edge=64, sharpen_for="screen")
 
     def open(self, photo: Photo, *, may_brighten: bool = True) -> Development:
         return Development(photo, self.device, may_brighten)

@@ -38,5 +38,8 @@ def _pictures(device: Device) -> Iterator[tuple[str, np.ndarray]]:
     linear = Encoding(2 * np.linspace(0, 1, CURVE_POINTS), np.eye(3), scene_linear=True)
     raw = Development(Photo(scene(*_SIZE, noise=9) * np.uint16(200), linear), device)
     yield "RAW, straightened, in 16 bits", raw.finish(Edit(t=0.5, denoise=1, straighten=5), bits=16)
-    yield "darkened and fused", Development(Photo(scene(*_SIZE)), device).finish(Edit(t=-0.5, fusion=1))
+    finished = Edit(
+        t=-0.5, fusion=1, blacks=-0.3, mono=0.5, clarity=0.5, sharpen=0.5, vignette=-0.5, grain=0.5
+    )
+    yield "darkened, fused and finished", Development(Photo(scene(*_SIZE)), device).finish(finished)
     yield "bracket", device.fuse([scene(*_SIZE, gain) for gain in (0.4, 1, 1.6)])

@@ -13,18 +13,18 @@ import psutil
 
 from engine.adjust.edit import NEUTRAL
 from engine.core.errors import PhotoError
-from engine.core.photo import OutputSpace, Photo
+from engine.core.photo import Encoding, OutputSpace, Photo
 from engine.core.spaces import REC2020
 from engine.develop.denoising import auto_strength
 from engine.develop.developer import Developer
+from engine.develop.sharpenings import auto_sharpen
 from engine.export.budget import worker_count
-from engine.export.encode import output_space
 from engine.export.job import Job, JobContext, Output, PreparedJob, outputs_of
 from engine.files.formats.bitmap import Jpeg
 from engine.files.raw.decoder import Raw
 from engine.files.read import Decoder, open_photo, reading, small_srgb
 from engine.files.scan import Source
-from engine.fusion.bracket import Bracket, OutOfReachError
+from engine.fusion.bracket import EFFECTS, Bracket, OutOfReachError, without_effects
 from engine.fusion.steadying import steady
 from engine.fusion.stops import BracketOptions
 from engine.fusion.tones import GLANCE_EDGE, SAME_SCENE, halved_to, scene_likeness
@@ -43,12 +43,11 @@ def bracket_job(source: Source, wanted: BracketOptions) -> Job:
         for_fusing = _bytes_per_pixel(len(wanted.stops)) * wanted.fused
         development = context.developer.open(context.read(source, for_fusing))
         bracket = Bracket(development, edit)
-        finish = partial(development.finish, edit, long_edge=options.long_edge)
+        finish = partial(development.finish, without_effects(edit), long_edge=options.long_edge)
 
         def picture(output: Output) -> np.ndarray:
             if output.stops is not None:
-                t = bracket.t_at(output.stops)
-                return finish(space=output_space(options.profile), bits=options.bits, t=t)
+                return context.finish(development, edit, bracket.t_at(output.stops))
             wide = development.photo.encoding is not None
             space = TO_WIDE if wide else None
             try:
@@ -59,7 +58,8 @@ def bracket_job(source: Source, wanted: BracketOptions) -> Job:
             alpha = stack[0][..., 3].copy() if stack[0].shape[2] > 3 else None
             fused = context.developer.device.fuse([frame[..., :3] for frame in stack])
             del stack
-            return context.develop(Photo(fused, WIDE if wide else None, alpha), NEUTRAL)
+            effects = {name: getattr(edit, name) for name in EFFECTS}  # fusing would undo a vignette
+            return context.develop(Photo(fused, WIDE if wide else None, alpha), replace(NEUTRAL, **effects))
 
         return PreparedJob(source, edit, picture)
 
@@ -85,6 +85,8 @@ def fusion_job(
         source = frames[middle].source
         encoding, alpha = frames[middle].photo.encoding, frames[middle].photo.alpha
         edit = context.edit_for(source)
+        # The fusion is no RAW, so it gets its frames' share of auto as an offset.
+        sharper = min(edit.sharpen_offset + auto_sharpen(edit, frames[middle].as_read), 1.0)
         stack = []
         while frames:
             context.checkpoint()
@@ -92,7 +94,7 @@ def fusion_job(
         steady(stack, middle, align=align, deghost=deghost, checkpoint=context.checkpoint)
         if keep_gamut and encoding:
             context.options = replace(context.options, profile="prophoto")
-        edit = replace(edit, denoise=0.0)
+        edit = replace(edit, denoise=0.0, sharpen_offset=sharper)
 
         def picture(_: Output) -> np.ndarray:
             context.checkpoint()
@@ -120,6 +122,7 @@ def _denoised(photo: Photo, strength: float | None, developer: Developer) -> np.
 class Frame:
     source: Source
     photo: Photo  # in sRGB or WIDE
+    as_read: Encoding | None
 
 
 def middle_of(count: int) -> int:
@@ -156,7 +159,7 @@ def _read_frames(sources: Sequence[Source], context: JobContext) -> list[Frame]:
         context.checkpoint()
         with _reading_frame(source):
             photo = decoder.decode(lens_correction=context.options.lens_correction, balance=balance)
-        return Frame(source, _widened(photo, context.developer) if photo.encoding else photo)
+        return Frame(source, _widened(photo, context.developer) if photo.encoding else photo, photo.encoding)
 
     # A JPEG's decoder uses one core. The others take too much memory to run side by side.
     with ThreadPoolExecutor(worker_count() if isinstance(decoders[0], Jpeg) else 1, "frame") as pool:

@@ -11,6 +11,7 @@ import numpy as np
 from engine.adjust.edit import Edit
 from engine.core.photo import Photo
 from engine.develop.developer import Developer
+from engine.develop.development import Development
 from engine.export.budget import MemoryBudget
 from engine.export.encode import output_space
 from engine.export.options import ExportOptions
@@ -84,8 +85,18 @@ class JobContext:
         return photo
 
     def develop(self, photo: Photo, edit: Edit) -> np.ndarray:
-        space, long_edge = output_space(self.options.profile), self.options.long_edge
-        return self.developer.develop(photo, edit, long_edge=long_edge, space=space, bits=self.options.bits)
+        return self.finish(self.developer.open(photo), edit)
+
+    def finish(self, development: Development, edit: Edit, t: float | None = None) -> np.ndarray:
+        options = self.options
+        return development.finish(
+            edit,
+            long_edge=options.long_edge,
+            space=output_space(options.profile),
+            bits=options.bits,
+            t=t,
+            sharpen_for=options.sharpen_for,
+        )
 
 
 class PreparedJob(NamedTuple):

@@ -72,8 +72,11 @@ def tags_for(output: Output, source: Tags, source_id: str, edit: Edit, keep_loca
 
 
 def _has_look(edit: Edit) -> bool:
-    no_look = {name: getattr(NEUTRAL, name) for name in (*GEOMETRY_FIELDS, "rating", "style", "lut_strength")}
-    no_look |= {name: getattr(edit, name) or None for name in CORRECTIONS}  # 0 is what auto then gives
+    idle = "style", "lut_strength", "sharpen_radius", "sharpen_mask", "grain_size"  # they do nothing alone
+    no_look = {name: getattr(NEUTRAL, name) for name in (*GEOMETRY_FIELDS, "rating", *idle)}
+    no_look |= {
+        name: getattr(edit, name) or None for name in (*CORRECTIONS, "sharpen")
+    }  # 0 is what auto then gives
     return replace(edit, pin=None, **no_look) != NEUTRAL
 
 

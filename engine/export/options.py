@@ -22,6 +22,7 @@ FORMATS = {
 }
 PROFILES = {"srgb": "sRGB", "p3": "Display P3", "adobe": "Adobe RGB", "prophoto": "ProPhoto"}
 IF_EXISTS = ("rename", "skip", "overwrite")
+SHARPEN_FOR = ("off", "screen", "print")
 
 _OTHER_NAMES = {
     "jpg": "jpeg",
@@ -50,6 +51,7 @@ class ExportOptions:
     bits: int = 8
     quality: int = 92
     long_edge: int | None = None
+    sharpen_for: str = "off"
     profile: str = "srgb"
     name: str = "{name}"
     if_exists: str = "rename"
@@ -57,7 +59,8 @@ class ExportOptions:
     lens_correction: bool = True
 
     def __post_init__(self) -> None:
-        for field, choices in (("format", FORMATS), ("profile", PROFILES), ("if_exists", IF_EXISTS)):
+        named = {"format": FORMATS, "sharpen_for": SHARPEN_FOR, "profile": PROFILES, "if_exists": IF_EXISTS}
+        for field, choices in named.items():
             given = getattr(self, field)
             if (choice := plain_name(given)) not in choices:
                 raise ValueError(

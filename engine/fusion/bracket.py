@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.adjust.edit import Edit
+from engine.adjust.edit import ADJUSTMENTS, Edit
 from engine.adjust.frame import frame_of
 from engine.core.arrays import as_planes
 from engine.core.errors import PhotoError
@@ -16,6 +16,11 @@ from engine.models.illumflow.stops import stops_between
 CLOSE, NEAR_ENOUGH = 0.02, 0.1  # stops
 _STRIDE, _FURTHEST_T = 0.75, 9.0
 _HALVINGS = 8
+EFFECTS = [name for name, one in ADJUSTMENTS.items() if one.group == "Effects"]
+
+
+def without_effects(edit: Edit) -> Edit:
+    return replace(edit, **{name: ADJUSTMENTS[name].default for name in EFFECTS})
 
 
 class OutOfReachError(PhotoError):
@@ -26,9 +31,9 @@ class Bracket:
     """Stops are measured between finished pictures, since the look and the shoulder both bend them."""
 
     def __init__(self, development: Development, edit: Edit) -> None:
-        self._development, self._edit = development, replace(edit, denoise=0.0)
+        self._development, self._edit = development, replace(without_effects(edit), denoise=0.0, sharpen=0.0)
         self._size = fit_within(frame_of(edit, development.photo.size).size, SMALL_EDGE)
-        self._start = development.reading(edit).t if edit.t is None else edit.t
+        self._start = development.resolve(self._edit).t or 0.0
         self._as_edited = self._picture(self._start)
         self._measured = {self._start: 0.0}
 

@@ -20,8 +20,8 @@ from engine.library.preferences import WindowSettings
 
 BUILT_IN_PRESETS = {
     "Full-size JPEG": ExportOptions(),
-    "Web, 2048 px": ExportOptions(long_edge=2048, quality=85),
-    "Email, 1280 px": ExportOptions(long_edge=1280, quality=80),
+    "Web, 2048 px": ExportOptions(long_edge=2048, quality=85, sharpen_for="screen"),
+    "Email, 1280 px": ExportOptions(long_edge=1280, quality=80, sharpen_for="screen"),
     "Print, 16-bit TIFF": ExportOptions(format="tiff", bits=16, profile="adobe"),
 }
 

@@ -193,4 +193,5 @@ def _draft(developer: Developer, development: Development | None, entry: Entry) 
     left, top, right, bottom = (look := entry.look).crop
     long_edge = round(SMALL_EDGE / min(right - left, bottom - top))
     development = development or open_development(developer, entry, long_edge)
-    return Thumbnail(render_small(development, replace(look, denoise=0.0)), look)
+    # A reduced photo has lost the pixels that these two work on.
+    return Thumbnail(render_small(development, replace(look, denoise=0.0, sharpen=0.0)), look)

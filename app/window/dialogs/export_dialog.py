@@ -38,7 +38,7 @@ class ExportDialog(Dialog):
         self._usual = usual = self._home / "Exports"
         folder = session.exporter.folders.get(self._home, usual)
         self.folder = FolderField("Exports", "Where the exports go. It is made if need be.", folder)
-        self.preset = Choice("Preset", "A set of the options below")
+        self.preset = Choice("Export preset", "A set of the options below")
         self.names = Remarks("Names", "What the first files will be called", lines=NAMES_SHOWN + 1)
 
         form = form_layout()
@@ -49,11 +49,11 @@ class ExportDialog(Dialog):
             form.addRow("Write", self.write)
         form.addRow("Folder", row(self.folder, self.folder.browse))
         form.addRow(Label())
-        self._save = button("Save as…", "Keep these options as a preset", self._ask_preset_name)
-        self._delete = button("Delete", "Delete this preset", self._delete_preset)
+        self._save = button("Save as…", "Keep these options as an export preset", self._ask_preset_name)
+        self._delete = button("Delete", "Delete this export preset", self._delete_preset)
         presets = row(self.preset, self._save, self._delete)
         presets.setStretch(0, 1)
-        form.addRow("Preset", presets)
+        form.addRow("Export preset", presets)
         self.form = OptionsForm(self, form)
         form.addRow(preview := Label("Preview", "muted"), self.names)
         preview.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
@@ -128,7 +128,7 @@ class ExportDialog(Dialog):
         self._check()
 
     def _ask_preset_name(self) -> None:
-        ask_name(self, "Name this preset", lambda name: self._set_preset(name, self.form.options()))
+        ask_name(self, "Name this export preset", lambda name: self._set_preset(name, self.form.options()))
 
     def _delete_preset(self) -> None:
         self._set_preset(self.preset.currentText(), None)

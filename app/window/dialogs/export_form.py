@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox
 
 from app.window.widgets.controls import Choice, Label, check_box, described
 from app.window.widgets.layouts import STRETCH, row
-from engine.export.options import FORMATS, IF_EXISTS, PROFILES, ExportOptions
+from engine.export.options import FORMATS, IF_EXISTS, PROFILES, SHARPEN_FOR, ExportOptions
 
 _FORMATS = {name: kind.label for name, kind in FORMATS.items()}
 _IF_EXISTS = "Add a number to the new one", "Skip the photo", "Replace that export"
+_SHARPEN_FOR = "Off", "For a screen", "For print"
 _USUAL_EDGE = 2048
 
 
@@ -22,6 +23,10 @@ class OptionsForm(QObject):
         self.quality = _number("Quality", "Of JPEG, WebP and AVIF, from 1 to 100", 100)
         self.shrink = check_box("Limit the long edge to", "Photos are never enlarged")
         self.long_edge = _number("Long edge", "In pixels", 99_999)
+        crisp = "Restores the crispness that shrinking or printing takes away"
+        self.sharpen_for = Choice(
+            "Sharpen for output", crisp, dict(zip(SHARPEN_FOR, _SHARPEN_FOR, strict=True))
+        )
         self.profile = Choice("Colour profile", "sRGB suits screens and most labs", PROFILES)
         fields = "Made from {name}, {sequence}, {date} and {camera}. A / makes a subfolder."
         self.name = described(QLineEdit(), "File name", fields)
@@ -32,11 +37,12 @@ class OptionsForm(QObject):
 
         form.addRow("Format", row(self.format, self.bits, STRETCH, Label("Quality"), self.quality))
         form.addRow("Size", row(self.shrink, self.long_edge, Label("pixels"), STRETCH))
+        form.addRow("Sharpen", self.sharpen_for)
         form.addRow("Colour", self.profile)
         form.addRow("", row(self.keep_location, 12, self.lens_correction, STRETCH))
         form.addRow("If it exists", self.if_exists)
         form.addRow("File name", self.name)
-        for choice in (self.format, self.bits, self.profile, self.if_exists):
+        for choice in (self.format, self.bits, self.sharpen_for, self.profile, self.if_exists):
             choice.currentIndexChanged.connect(self._follow)
         for box in (self.shrink, self.keep_location, self.lens_correction):
             box.toggled.connect(self._follow)
@@ -50,6 +56,7 @@ class OptionsForm(QObject):
             bits=self.bits.currentData(),
             quality=self.quality.value(),
             long_edge=self.long_edge.value() if self.shrink.isChecked() else None,
+            sharpen_for=self.sharpen_for.currentData(),
             profile=self.profile.currentData(),
             name=self.name.text(),
             if_exists=self.if_exists.currentData(),
@@ -63,6 +70,7 @@ class OptionsForm(QObject):
         self.quality.setValue(options.quality)
         self.shrink.setChecked(options.long_edge is not None)
         self.long_edge.setValue(options.long_edge or _USUAL_EDGE)
+        self.sharpen_for.choose(options.sharpen_for)
         self.profile.choose(options.profile)
         self.name.setText(options.name)
         self.if_exists.choose(options.if_exists)

@@ -58,7 +58,7 @@ def every_kind_of_work(developer, lut):
         Photo(pixels, Encoding(ramp**2.2, np.eye(3)), pixels[..., 0] * np.uint16(257)),
         Photo(pixels * np.uint16(200), Encoding(4 * ramp, np.eye(3), scene_linear=True)),
     ]
-    edit = Edit(t=1.5, denoise=1, fusion=1, warmth=0.3, lut=lut)
+    edit = Edit(t=1.5, denoise=1, fusion=1, warmth=0.3, lut=lut, clarity=1, sharpen=1, vignette=1, grain=1)
     for opened in map(developer.open, photos):
         opened.finish(Edit(), long_edge=40)  # a thumbnail
         opened.finish(replace(edit, straighten=5), space=OutputSpace(np.eye(3), 2.2), bits=16)

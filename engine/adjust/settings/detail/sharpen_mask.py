@@ -2,7 +2,7 @@ from engine.adjust.adjustment import Adjustment
 
 ADJUSTMENT = Adjustment(
     label="Sharpen mask",
-    help="Keeps sharpening off flat areas.",
+    help="Keeps sharpening off faint texture, such as skin. Noise is spared even at 0.",
     group="Detail",
     copied_as="Sharpening",
     default=0.25,

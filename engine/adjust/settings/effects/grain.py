@@ -4,5 +4,6 @@ ADJUSTMENT = Adjustment(
     label="Grain",
     help="Adds the grain of film.",
     group="Effects",
+    copied_as="Grain",
     limits=(0.0, 1.0),
 )
