@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from engine.core.arrays import stretched
+from engine.core.arrays import Array, stretched
 from engine.core.colour import through_film
 from engine.core.film import FILM
 from engine.core.ops import NUMPY, total
@@ -17,19 +17,25 @@ EDGE = 1024  # of the copy that it is found on
 _MID_GREY = 0.4  # a darker photo is judged as if it were brightened to this
 _REACH = 1 / 32  # of the long edge
 _TONES = np.linspace(0, 1, 11, dtype=np.float32)
-_EDGE_STEP, _SAME_SURFACE = 0.2, 0.08  # differences of tone
-_BY_TEXTURE = 120  # a pixel stands out by at most this many times the slope of the texture around it
-_NOISE_SLOPE, _SKY_SLOPE = 0.06, 0.06 / 255  # what noise of 1 leaves in that slope, and what a clear sky has
+_EDGE_STEP, _SAME_SURFACE = 0.33, 0.08  # differences of tone
+_BY_TEXTURE = 200  # a pixel stands out by at most this many times the slope of the texture around it
+_TEXTURED = 0.1  # and where that allows this much, it counts in full
+_MOST_LIFT = 0.55  # more would block the shadows
+_NOISE_SLOPE, _SKY_SLOPE = 0.035, 0.06 / 255  # what noise of 1 leaves in that slope, and what a clear sky has
 
 
 def clarity_of(pixels: np.ndarray, encoding: Encoding | None) -> np.ndarray:
     """(H, W): the lift that `bend` takes to double that contrast."""
     tone = _tone_of(pixels, encoding)
-    detail = tone - _mean_of_alike(tone, tone, _EDGE_STEP, _REACH)
-    # A clear sky has no texture, so it takes no halo even from a skyline that is too faint to be an edge.
     texture = _mean_of_alike(_slope(tone), tone, _SAME_SURFACE, _REACH / 2)
     most = _BY_TEXTURE * (texture - _SKY_SLOPE).clip(1e-8)
-    return most * np.tanh(detail / most) / (tone * (1 - tone) + 0.02)
+    # A clear sky neither moves nor counts, so even a faint skyline has no halo on either side.
+    detail = tone - _mean_of_alike(tone, tone, _EDGE_STEP, _REACH, (most[::2, ::2] / _TEXTURED).clip(1e-3, 1))
+    return _eased(_eased(detail, most) / (tone * (1 - tone) + 0.02), _MOST_LIFT)
+
+
+def _eased(values: np.ndarray, limit: Array) -> np.ndarray:
+    return limit * np.tanh(values / limit)
 
 
 def _tone_of(pixels: np.ndarray, encoding: Encoding | None) -> np.ndarray:
@@ -42,13 +48,18 @@ def _tone_of(pixels: np.ndarray, encoding: Encoding | None) -> np.ndarray:
     return tone / (tone + dimness * (1 - tone))
 
 
-def _mean_of_alike(values: np.ndarray, tone: np.ndarray, step: float, reach: float) -> np.ndarray:
-    """A bilateral filter, through a coarse map for each tone. Pixels `step` apart hardly count."""
+def _mean_of_alike(
+    values: np.ndarray, tone: np.ndarray, step: float, reach: float, counts: Array = 1.0
+) -> np.ndarray:
+    """A bilateral filter, through a coarse map for each tone. Pixels `step` apart hardly count.
+
+    The maps are made from every other pixel each way, and `counts` says how much each of those counts.
+    """
     down, across = (_gathering(side, reach * max(tone.shape)) for side in tone.shape)
     some_values, some_tones = values[::2, ::2].copy(), tone[::2, ::2].copy()
 
     def share_of(centre: np.float32) -> np.ndarray:
-        weights = np.exp(-np.square(np.square((some_tones - centre) / step)).clip(max=16))
+        weights = counts * np.exp(-np.square(np.square((some_tones - centre) / step)).clip(max=16))
         means = (down @ (weights * some_values) @ across.T) / (down @ weights @ across.T)
         return (1 - abs(tone - centre) * (len(_TONES) - 1)).clip(0) * stretched(means, *tone.shape)
 

@@ -14,13 +14,12 @@ from engine.core.view import View, fit_within
 from engine.develop import clarity, effects
 from engine.develop.planes import Plane, Recent
 from engine.develop.sampling import Sampler
-from engine.render.plan import LAYER_SCALE, NOISE_SCALE, Layers
+from engine.render.plan import LAYER_SCALE, NOISE_SCALE, Layers, as_layer
 
 # What each slider does at 1.
-_CLARITY, _SOFTENING = 1.5, 0.8
+_CLARITY, _SOFTENING = 1.55, 0.6
 _VIGNETTE_SHIFT, _RAW_VIGNETTE_SHIFT = 0.65, 0.38  # a RAW's shift meets no shoulder
-_GRAIN_LIFT = 0.26
-_GRAIN_RANGE = 2  # grain is stored this much smaller, so that its peaks fit
+_GRAIN_LIFT = 0.5
 
 
 def strengths_of(edit: Edit, scene_linear: bool) -> list[float]:
@@ -31,7 +30,7 @@ def strengths_of(edit: Edit, scene_linear: bool) -> list[float]:
         output_sharpen=1.0,
         vignette=edit.vignette * (_RAW_VIGNETTE_SHIFT if scene_linear else _VIGNETTE_SHIFT),
         clarity=edit.clarity * (_CLARITY if edit.clarity > 0 else _SOFTENING),
-        grain=edit.grain * _GRAIN_LIFT * _GRAIN_RANGE,
+        grain=edit.grain * _GRAIN_LIFT,
     )
     return [strength / LAYER_SCALE for strength in strengths]
 
@@ -60,7 +59,7 @@ class Patterns:
     @cached_property
     def _photo_clarity(self) -> Array:
         small = on_host(self._pixels.shrunk(fit_within(self._photo.size, clarity.EDGE)))
-        return self._processor.upload(_stored(clarity.clarity_of(small, self._photo.encoding)))
+        return self._processor.upload(as_layer(clarity.clarity_of(small, self._photo.encoding)))
 
     def _clarity(self, edit: Edit, view: View) -> Array:
         frame, scale = frame_of(edit, self._photo.size), min(clarity.EDGE / max(self._photo.size), 1)
@@ -69,11 +68,11 @@ class Patterns:
         return self._spread(on_host(sampler.take(lambda _: self._photo_clarity, self._processor)), view)
 
     def _vignette(self, _edit: Edit, view: View) -> Array:
-        return self._spread(_stored(effects.vignette()), view)
+        return self._spread(effects.vignette(), view)
 
     def _grain(self, edit: Edit, view: View) -> Array:
         cells = np.multiply(view.size, effects.grain_cells(edit.grain_size) / max(view.size))
-        return self._spread(_stored(effects.grain() / _GRAIN_RANGE), view, cells)
+        return self._spread(effects.grain(), view, cells)
 
     def _spread(self, pattern: np.ndarray, view: View, repeated_to: np.ndarray | None = None) -> Array:
         """Over the frame once, or again and again to fill so many cells across and down."""
@@ -85,7 +84,3 @@ class Patterns:
             padding.append((1, weights.shape[1]))
         padded = np.pad(pattern, [*padding[::-1], (0, 0)], "edge" if repeated_to is None else "wrap")
         return self._processor.resample(self._processor.upload(padded), taps[1], taps[0])
-
-
-def _stored(plane: np.ndarray) -> np.ndarray:
-    return (plane * LAYER_SCALE).round().clip(-32767, 32767).astype(np.int16)[..., None]

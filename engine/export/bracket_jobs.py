@@ -24,7 +24,7 @@ from engine.files.formats.bitmap import Jpeg
 from engine.files.raw.decoder import Raw
 from engine.files.read import Decoder, open_photo, reading, small_srgb
 from engine.files.scan import Source
-from engine.fusion.bracket import EFFECTS, Bracket, OutOfReachError, without_effects
+from engine.fusion.bracket import EFFECTS, Bracket, OutOfReachError
 from engine.fusion.steadying import steady
 from engine.fusion.stops import BracketOptions
 from engine.fusion.tones import GLANCE_EDGE, SAME_SCENE, halved_to, scene_likeness
@@ -43,7 +43,7 @@ def bracket_job(source: Source, wanted: BracketOptions) -> Job:
         for_fusing = _bytes_per_pixel(len(wanted.stops)) * wanted.fused
         development = context.developer.open(context.read(source, for_fusing))
         bracket = Bracket(development, edit)
-        finish = partial(development.finish, without_effects(edit), long_edge=options.long_edge)
+        finish = partial(development.finish, edit.without(EFFECTS), long_edge=options.long_edge)
 
         def picture(output: Output) -> np.ndarray:
             if output.stops is not None:

@@ -1,7 +1,6 @@
 """A bracket from one photo: where on its path of light each stop lies."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -19,10 +18,6 @@ _HALVINGS = 8
 EFFECTS = [name for name, one in ADJUSTMENTS.items() if one.group == "Effects"]
 
 
-def without_effects(edit: Edit) -> Edit:
-    return replace(edit, **{name: ADJUSTMENTS[name].default for name in EFFECTS})
-
-
 class OutOfReachError(PhotoError):
     """No point on the photo's path is that many stops from its edit."""
 
@@ -31,7 +26,7 @@ class Bracket:
     """Stops are measured between finished pictures, since the look and the shoulder both bend them."""
 
     def __init__(self, development: Development, edit: Edit) -> None:
-        self._development, self._edit = development, replace(without_effects(edit), denoise=0.0, sharpen=0.0)
+        self._development, self._edit = development, edit.without([*EFFECTS, "denoise", "sharpen"])
         self._size = fit_within(frame_of(edit, development.photo.size).size, SMALL_EDGE)
         self._start = development.resolve(self._edit).t or 0.0
         self._as_edited = self._picture(self._start)

@@ -60,6 +60,10 @@ class Layers(NamedTuple):
 NO_LAYERS = Layers()
 
 
+def as_layer(plane: np.ndarray) -> np.ndarray:
+    return (plane * LAYER_SCALE).round().clip(-32767, 32767).astype(np.int16)[..., None]
+
+
 class Tables(NamedTuple):
     """Each is flat and float32."""
 
