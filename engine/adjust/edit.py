@@ -96,7 +96,8 @@ class Edit:
         for name, value in self.changed().items():
             if not ADJUSTMENTS[name].allows(value):
                 shown = f"{value:g}" if isinstance(value, float) else repr(value)
-                raise ValueError(f"{name} must be {ADJUSTMENTS[name].values}, not {shown}")
+                instead = "" if ADJUSTMENTS[name].between else f", not {shown}"  # its parts would fill lines
+                raise ValueError(f"{name} must be {ADJUSTMENTS[name].values}{instead}")
 
     def changed(self) -> dict[str, Any]:
         """The settings that differ from their defaults."""

@@ -10,8 +10,9 @@ from pathlib import Path
 import numpy as np
 import tifffile
 
-from engine.adjust.edit import NEUTRAL, Edit, Pin
+from engine.adjust.edit import ADJUSTMENTS, NEUTRAL, Edit, Pin
 from engine.adjust.manual import slider_for
+from engine.adjust.offsets import OFFSETS
 from engine.core.spaces import srgb_to_linear
 from engine.develop.developer import Developer
 from engine.files.read import read_photo
@@ -25,6 +26,26 @@ from tests.support.pictures import write_picture
 STORED = Path(__file__).with_name("pictures.npz")
 LONG_EDGE = 40
 PATCHES = [(200, 40, 40), (50, 160, 60), (40, 70, 190), (225, 170, 140), (128, 128, 128), (8, 8, 8)]
+SINCE_0_3 = {
+    "whites": "1",
+    "blacks": "-0.8",
+    "clarity": "1",
+    "curve": "luminance=0:0.1/0.3:0.25/0.7:0.8/1:1,blue=0:0.1/1:0.9",
+    "vibrance": "1",
+    "mono": "0.6",
+    "mono mix": {"mono": "1", "mono_mix": "blue=-1,red=0.8"},
+    "band_hue": "red=1,green=-1,blue=-1",
+    "band_saturation": "green=1,blue=-1",
+    "band_lightness": "green=1,blue=-1",
+    "grading": "shadows=200:0.5,highlights=40:0.5:-0.2,balance=0.2",
+    "calibration": "red-hue=0.6,blue-hue=-0.8,green-saturation=0.5,shadow-tint=0.5",
+    "sharpening": {"sharpen": "1", "sharpen_radius": "2.5", "sharpen_mask": "0"},
+    "vignette": "-1",
+    "grain": {"grain": "1", "grain_size": "1"},
+    "horizontal": "0.7",
+    "flip": "horizontal",
+    **dict.fromkeys(OFFSETS.values(), "0.7"),
+}
 
 
 def landscape():
@@ -69,7 +90,14 @@ def edits(folder):
         "lut": graded,
         "half a lut": replace(graded, lut_strength=0.5),
         "together": replace(graded, t=0.4, fusion=0.5, warmth=0.3, shadows=0.4, straighten=-4.0),
+        **{
+            name: _typed(text if isinstance(text, dict) else {name: text}) for name, text in SINCE_0_3.items()
+        },
     }
+
+
+def _typed(options):
+    return Edit(**{name: ADJUSTMENTS[name].parse(text) for name, text in options.items()})
 
 
 def as_released(named):
@@ -88,7 +116,7 @@ def as_released(named):
             },
         )
         for name, edit in named.items()
-        if not (edit.dehaze or edit.lights or edit.darks)
+        if not (edit.dehaze or edit.lights or edit.darks or name in SINCE_0_3)
     }
     return {name: replace(edit, pin=Pin(look=1)) for name, edit in migrated.items()}
 
