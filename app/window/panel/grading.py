@@ -67,7 +67,7 @@ class WheelPad(Pad):
 
     @property
     def _handle(self) -> QPointF:
-        return self._centre + RADIUS * QPointF(self.wheel.place.real, -self.wheel.place.imag)
+        return self._centre + QPointF(self.wheel.place.real, -self.wheel.place.imag) * RADIUS
 
     def _move_to(self, place: complex) -> None:
         hue, saturation, lightness = Wheel.at(place, self.wheel.lightness)

@@ -33,7 +33,7 @@ class SettingControl(QWidget):
     ) -> None:
         super().__init__()
         self._session, self._name = session, name
-        self._path, self._setting = _, setting = part or ((), ADJUSTMENTS[name])
+        self._path, self._setting = _, setting = part or Part((), ADJUSTMENTS[name])
         assert setting.limits
         self._limits = setting.limits
         low, high = (round(limit * setting.steps) for limit in self._limits)

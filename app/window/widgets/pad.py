@@ -57,8 +57,12 @@ class Pad(QWidget):
 
     def event(self, event: QEvent) -> bool:
         # Plain left and right belong to the filmstrip.
-        is_key = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
-        if is_key and event.key() in _STEPS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:  # type: ignore[attr-defined]
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.key() in _STEPS
+            and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        ):
             event.accept()
             return True
         return super().event(event)
