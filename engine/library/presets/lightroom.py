@@ -32,7 +32,7 @@ _SLIDERS = {
     "IncrementalTint": ("tint_offset", 0.006, 0),
     "Vibrance": ("vibrance", 0.01, 0),
     "Saturation": ("saturation", 0.01, 0),
-    "Sharpness": ("sharpen_offset", 0.008, 40),
+    "Sharpness": ("sharpen_offset", 0.015, 40),
     "SharpenRadius": ("sharpen_radius", 1, 0),
     "SharpenEdgeMasking": ("sharpen_mask", 0.01, 0),
     "PostCropVignetteAmount": ("vignette", 0.016, 0),
