@@ -13,5 +13,5 @@ def safe_strength(towards_middle: float) -> float:
 def brightness_of(colours: np.ndarray) -> np.ndarray:
     """A smooth stand-in for the largest channel, so that a vivid blue is not taken for a shadow."""
     inside = colours.clip(0, 1)
-    squares, total = inside**2, np.ones((3, 1), colours.dtype)
-    return (squares * inside) @ total / (squares @ total).clip(1e-12)
+    squares = inside**2
+    return (squares * inside).sum(-1, keepdims=True) / squares.sum(-1, keepdims=True).clip(1e-12)

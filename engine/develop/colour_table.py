@@ -15,6 +15,7 @@ from engine.models.flowlut.table import LUT_SIZE, flat_table, lattice
 Base = tuple[tuple[tuple[str, float], ...], float]  # the corrections, and the amount
 
 _IDENTITY = lattice(LUT_SIZE)
+_UNCHANGED = np.asfortranarray(_IDENTITY.reshape(-1, 3))
 
 
 class ColourTable:
@@ -33,7 +34,7 @@ class ColourTable:
             table, kept = move_shades(self._shades(base, colours), shades)
         else:
             table, kept = take_steps(self._base(base), colours), 1.0
-        return flat_table(table - _IDENTITY.reshape(-1, 3)), kept
+        return flat_table(table - _UNCHANGED), kept
 
     def _corrected_look(self, base: Base) -> np.ndarray:
         """The corrections treat each channel alike, so the look's table is only stretched along its axes."""

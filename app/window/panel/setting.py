@@ -37,7 +37,7 @@ class SettingControl(QWidget):
         assert setting.limits
         self._limits = setting.limits
         low, high = (round(limit * setting.steps) for limit in self._limits)
-        self.slider = kind(low, high, 0, setting.track)
+        self.slider = kind(low, high, max(low, 0), setting.track)
         hint = "Double-click or Delete resets it. ↑ and ↓ move it, and Enter types a value."
         described(self.slider, setting.label, f"{setting.help}\n{hint}")
         self.value = described(ValueField(self.slider), f"{setting.label} value", "Click to type a value")

@@ -5,7 +5,8 @@ from engine.adjust.tones import brightness_of, safe_strength
 
 
 def _darks(colours: np.ndarray, value: float) -> np.ndarray:
-    return colours * (1 + safe_strength(value) * (1 - brightness_of(colours)) ** 3)
+    depth = 1 - brightness_of(colours)
+    return colours * (1 + safe_strength(value) * depth**2 * depth)  # a cube is slow in numpy
 
 
 ADJUSTMENT = Adjustment(

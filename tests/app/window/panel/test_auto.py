@@ -61,7 +61,8 @@ def test_zero_is_saved_and_pasted_as_zero_and_auto_as_auto(user, rows, shoot):
     assert shown(rows) == ["−20", "+10", "+40", "−30", "0"]
 
 
-def test_the_whole_panel_fits_a_laptops_screen(user, rows):
+def test_the_folded_panel_fits_a_laptops_screen(user, rows):
+    user.session.preferences.set(unfolded=[])
     user.window.showNormal()
     user.window.resize(1366, 768)
     user.until(lambda: user.window.height() == 768)

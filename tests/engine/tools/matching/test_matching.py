@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from skimage import data
 from skimage.color import deltaE_ciede2000, rgb2lab
 
-from engine.adjust.edit import Edit
+from engine.adjust.edit import ADJUSTMENTS, Edit
 from engine.core.photo import Photo
 from engine.core.spaces import linear_to_srgb, srgb_to_linear
 from engine.tools.matching.reference import Reference
@@ -70,6 +70,13 @@ def test_a_cropped_black_and_white_reference_does_not_mislead(opened):
     assert reference.match(opened, USUAL).changes == pytest.approx(
         {"t": 0.5, "warmth": 0, "tint": 0}, abs=0.02
     )
+
+
+def test_a_grade_does_not_mislead(opened):
+    typed = {"mono": "1", "grading": "overall=30:0.8", "curve": "red=0:0.3/1:1", "vignette": "-1"}
+    edit = Edit(t=0.5, **{name: ADJUSTMENTS[name].parse(text) for name, text in typed.items()})
+    changes = Reference(opened, edit).match(opened, USUAL).changes
+    assert changes == pytest.approx({"t": 0.5, "warmth": 0, "tint": 0}, abs=0.02)
 
 
 def test_another_scene_loses_its_cast_but_keeps_its_subjects_colour(developer):
