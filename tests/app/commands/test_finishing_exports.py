@@ -44,7 +44,7 @@ def test_an_export_preset_of_0_3_opens_whole_and_unsharpened():
 
 def test_a_photos_own_fusion_gets_its_effects_once(tmp_path, made):
     photo = write_picture(tmp_path / "a.png", portrait())
-    fuse, effects = ("bracket", photo, "--write", "fused", "--ev=-1,0,1"), ("--grain", 1, "--vignette", -1)
+    fuse, effects = ("bracket", photo, "--write", "fusion", "--ev=-1,0,1"), ("--grain", 1, "--vignette", -1)
     plain = write_picture(tmp_path / "plain.png", made(*fuse).astype(np.uint8))
     afterwards = made("export", plain, "--t", 0, "--amount", 0, "--denoise", 0, *effects)
     assert abs(made(*fuse, *effects) - afterwards).mean() < 1

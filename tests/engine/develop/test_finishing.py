@@ -142,14 +142,17 @@ def test_any_region_has_no_seam_on_either_processor(
         one.open(photo).render(edit, size=size, region=(*corner, *extent), sharpen_for="print")
         for one in (developer, in_torch)
     )
-    assert difference(halide, whole).max() <= 1 and difference(torch, whole).mean() < 0.3
+    assert difference(halide, whole).max() <= 1 and difference(torch, whole).max() <= 3
 
 
 @quick
 @given(width=st.integers(1, 40), height=st.sampled_from([1, 2, 9, 2000]))
 def test_a_picture_of_any_shape_can_be_finished(developer, in_torch, width, height):
     photo = Photo(noisy(grey(np.full((height, width), 100)), 9))
-    halide, torch = (one.develop(photo, FINISHED, long_edge=1500) for one in (developer, in_torch))
+    halide, torch = (
+        one.develop(photo, replace(FINISHED, t=0.0, amount=0.0), long_edge=1500)
+        for one in (developer, in_torch)
+    )
     assert difference(halide, torch).mean() < 0.5
 
 

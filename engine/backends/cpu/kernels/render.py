@@ -38,12 +38,11 @@ def define(variant: Variant, source_bits: int, run: int) -> tuple[Value, list[Va
     stored = [hl.f32(source[channel, x, y]) * (1 / (2**source_bits - 1)) for channel in range(3)]
     colour = shade(stages.ops, variant, tables, local, stored, Layers(*layers))
     levels = [to_levels(stages.ops, value, x, y, variant.bits) for value in colour]
-    result, piece, band = hl.Func(), hl.Var(), hl.Var()
+    result, piece = hl.Func(), hl.Var()
     result[c, x, y] = hl.mux(c, stages.ops.keep([hl.cast(hl.UInt(variant.bits), hl.i32(v)) for v in levels]))
 
     interleave(result.output_buffer())
     result.bound(c, 0, 3).unroll(c).split(x, piece, x, run, hl.TailStrategy.ShiftInwards)
-    result.vectorize(x, 2 * LANES).split(y, band, y, 8, hl.TailStrategy.GuardWithIf)
-    result.reorder(c, x, y, piece, band).never_partition_all()
-    stages.compute_at(result, y)
+    result.vectorize(x, 2 * LANES).reorder(c, x, piece, y).never_partition_all()
+    stages.compute_at(result, piece)
     return result, [source, *chain(*layer_inputs), maps, height, *tables]
