@@ -73,7 +73,8 @@ class Gpu:
         return run
 
     def shrink(self, plane: Tensor, size: Size, widen: bool = False) -> Tensor:
-        return self.resample(plane, *map(area_weights, plane.shape[:2], size[::-1]), widen=widen)
+        down, across = map(area_weights, plane.shape[:2], size[::-1])
+        return self.resample(plane, down, across, widen)
 
     def resample(self, plane: Tensor, down: Taps, across: Taps, widen: bool = False) -> Tensor:
         tops, heights, lefts, widths = map(self.upload, (*down, *across))
