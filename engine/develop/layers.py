@@ -18,7 +18,7 @@ from engine.render.plan import LAYER_SCALE, NOISE_SCALE, Layers, as_layer
 
 # What each slider does at 1.
 _CLARITY, _SOFTENING = 1.55, 0.6
-_VIGNETTE_SHIFT, _RAW_VIGNETTE_SHIFT = 0.65, 0.38  # a RAW's shift meets no shoulder
+_VIGNETTE_SHIFT, _RAW_VIGNETTE_SHIFT = 0.65, 0.32  # a RAW's shift meets no shoulder
 _GRAIN_LIFT = 0.5
 
 

@@ -101,7 +101,7 @@ def test_a_vignette_moves_the_crops_corners_and_leaves_its_centre(developer, mak
     dark, plain, light = (opened.finish(replace(edit, vignette=value)) for value in (-1, 0, 1))
     for corner in ((0, 0), (0, -1), (-1, 0), (-1, -1)):
         before, after = (one[corner].reshape(3, 1, 1) / 255 for one in (plain, dark))
-        assert -1.8 < stops_between(before, after) < -0.6 and light[corner].min() > plain[corner].max() + 10
+        assert -1.7 < stops_between(before, after) < -0.6 and light[corner].min() > plain[corner].max() + 10
     assert difference(dark, plain)[50:70, 60:90].max() <= 1
 
 
