@@ -100,7 +100,7 @@ class Development:
             sharpenings = sharpenings_of(
                 edit if ready else replace(edit, denoise=0.0),
                 sharpen_for,
-                sampler.scale,
+                sampler,
                 lambda: self._noise_of(uploaded, edit).level,
                 self._planner(edit).analysis.sketch.pivot.item(),
             )

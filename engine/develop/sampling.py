@@ -11,6 +11,7 @@ from engine.core.arrays import Array, on_host
 from engine.core.view import Region, Size, View
 
 _MARGIN = 4  # the reach of the interpolation
+_SMALL_PHOTO = 2**20  # pixels
 
 
 def _scaling(to: Size, start: Size) -> np.ndarray:
@@ -47,6 +48,11 @@ class Sampler:
             # In steps, so that dragging a crop or a horizon does not shrink the photo again and again.
             scale = 2 ** (math.ceil(8 * math.log2(scale)) / 8)
             self.level = max(round(photo_size[0] * scale), 1), max(round(photo_size[1] * scale), 1)
+
+    @property
+    def is_worked_whole(self) -> bool:
+        """A small photo is crisp to the last pixel and quick to sharpen, so that comes before shrinking."""
+        return self.level != self._photo_size and math.prod(self._photo_size) <= _SMALL_PHOTO
 
     @property
     def footprint(self) -> Region:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from engine.adjust.edit import Edit
 from engine.core.photo import Encoding
+from engine.develop.sampling import Sampler
 from engine.models.looks import LOOKS, current_look
 from engine.render.sharpening import Sharpening
 
@@ -22,14 +23,19 @@ def auto_sharpen(edit: Edit, encoding: Encoding | None) -> float:
 
 
 def sharpenings_of(
-    edit: Edit, sharpen_for: str, scale: float, noise_level: Callable[[], float], pivot: float
+    edit: Edit, sharpen_for: str, sampler: Sampler, noise_level: Callable[[], float], pivot: float
 ) -> dict[str, Sharpening]:
     """By the names of their layers. The edit's radius shrinks with the picture, and the output's does not."""
-    wanted = {}
+    denoise, found = round((edit.denoise or 0.0) * _DENOISE_STEPS) / _DENOISE_STEPS, {}
+
+    def at(scale: float, gain: float, radius: float, mask: float) -> Sharpening:
+        return Sharpening(
+            gain, radius, mask, scale * (1 - _NOISE_REMOVED * denoise) * noise_level(), denoise, pivot
+        )
+
+    scale = 1.0 if sampler.is_worked_whole else sampler.scale
     if (edit.sharpen or 0.0) * _GAIN * (edit.sharpen_radius * scale) ** 2 > _UNSEEN:
-        wanted["sharpen"] = _GAIN, edit.sharpen_radius * scale, edit.sharpen_mask
+        found["sharpen"] = at(scale, _GAIN, edit.sharpen_radius * scale, edit.sharpen_mask)
     if sharpen_for != "off":
-        wanted["output_sharpen"] = *_FOR_OUTPUT[sharpen_for], Edit.sharpen_mask
-    denoise = round((edit.denoise or 0.0) * _DENOISE_STEPS) / _DENOISE_STEPS
-    left = scale * (1 - _NOISE_REMOVED * denoise)
-    return {name: Sharpening(*how, left * noise_level(), denoise, pivot) for name, how in wanted.items()}
+        found["output_sharpen"] = at(sampler.scale, *_FOR_OUTPUT[sharpen_for], Edit.sharpen_mask)
+    return found

@@ -69,13 +69,16 @@ class UploadedPhoto:
                 self._noise_plane = plane = Plane(noise.values, processor)
             its_noise = plane.sample(sampler)
 
-        def sharpened(how: Sharpening) -> Array:
-            key = sampler.key, how, noise and self._denoiser
-            return self._sharpened.get(
-                key, lambda: processor.sharpening(pixels, its_noise, plan, how.table())
-            )
+        def sharpened(name: str, how: Sharpening) -> Array:
+            def make() -> Array:
+                if name == "output_sharpen" or not sampler.is_worked_whole:
+                    return processor.sharpening(pixels, its_noise, plan, how.table())
+                whole = processor.sharpening(self._pixels.values, noise and noise.values, plan, how.table())
+                return Plane(whole, processor).sample(sampler)
 
-        edges = {name: sharpened(how) for name, how in sharpenings.items()}
+            return self._sharpened.get((name, sampler.key, how, noise and self._denoiser), make)
+
+        edges = {name: sharpened(name, how) for name, how in sharpenings.items()}
         layers = self._patterns.layers(edit, view, sampler)._replace(noise=its_noise, **edges)
         return processor.render(
             pixels, layers, plan._replace(maps=sampler.carry_maps(plan.maps, processor)), view
