@@ -14,4 +14,4 @@ def brightness_of(colours: np.ndarray) -> np.ndarray:
     """A smooth stand-in for the largest channel, so that a vivid blue is not taken for a shadow."""
     inside = colours.clip(0, 1)
     squares = inside**2
-    return (squares * inside).sum(-1, keepdims=True) / squares.sum(-1, keepdims=True).clip(1e-12)
+    return (squares * inside).sum(-1, keepdims=True) / squares.sum(-1, keepdims=True).clip(1e-12, 3)

@@ -14,15 +14,21 @@ from engine.models.flowlut.table import LUT_SIZE, flat_table, lattice
 
 Base = tuple[tuple[tuple[str, float], ...], float]  # the corrections, and the amount
 
-_IDENTITY = lattice(LUT_SIZE)
-_UNCHANGED = np.asfortranarray(_IDENTITY.reshape(-1, 3))
+
+def _in_planes(table: np.ndarray) -> np.ndarray:
+    """(3, N), on which numpy is quicker."""
+    return np.ascontiguousarray(table.reshape(-1, 3).T)
+
+
+_IDENTITY = _in_planes(lattice(LUT_SIZE))
 
 
 class ColourTable:
     def __init__(self, look: Callable[[], Look]) -> None:
-        self._look = look
+        self._look_planes = lru_cache(1)(lambda: _in_planes(look().changes))
         self._base, self._built = lru_cache(2)(self._corrected_look), lru_cache(2)(self._build)
-        self._shades = lru_cache(1)(lambda base, colours: Shades(take_steps(self._base(base), colours)))
+        self._shades = lru_cache(1)(lambda base, colours: Shades(self._coloured(base, colours)))
+        self._coloured = lru_cache(8)(self._colour)
 
     def changes(self, edit: Edit) -> tuple[np.ndarray, float]:
         """The flat table less the identity, and the least share of its chroma that Oklab's moves leave."""
@@ -33,16 +39,20 @@ class ColourTable:
         if shades:
             table, kept = move_shades(self._shades(base, colours), shades)
         else:
-            table, kept = take_steps(self._base(base), colours), 1.0
-        return flat_table(table - _UNCHANGED), kept
+            table, kept = self._coloured(base, colours), 1.0
+        return flat_table(table - _IDENTITY.T), kept
+
+    def _colour(self, base: Base, steps: Steps) -> np.ndarray:
+        return take_steps(self._coloured(base, steps[:-1]), steps[-1:]) if steps else self._base(base)
 
     def _corrected_look(self, base: Base) -> np.ndarray:
         """The corrections treat each channel alike, so the look's table is only stretched along its axes."""
         corrections, amount = base
-        table = _IDENTITY + amount * self._look().changes if amount else _IDENTITY
+        planes = _IDENTITY + amount * self._look_planes() if amount else _IDENTITY
         if corrections:
-            steps = correct_colours(_IDENTITY[0, 0, :, 0], dict(corrections))
+            steps = correct_colours(_IDENTITY[0, :LUT_SIZE], dict(corrections))
             apart = abs((LUT_SIZE - 1) * steps[:, None] - np.arange(LUT_SIZE, dtype=np.float32))
             shares = (1 - apart).clip(0)
-            table = np.einsum("Bb,Gg,Rr,bgrc->BGRc", *[shares] * 3, table, optimize=True)
-        return np.asfortranarray(table.reshape(-1, 3))  # in planes, on which numpy is quicker
+            planes = (planes.reshape(-1, LUT_SIZE) @ shares.T).reshape(-1, LUT_SIZE, LUT_SIZE)  # along red,
+            planes = shares @ (shares @ planes).reshape(3, LUT_SIZE, -1)  # then green and blue
+        return planes.reshape(3, -1).T

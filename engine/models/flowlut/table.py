@@ -15,7 +15,9 @@ def lattice(side: int) -> np.ndarray:
 
 def flat_table(changes: np.ndarray) -> np.ndarray:
     """(blue, green, red, 3), as `add_table` takes it: with a spare number, so that a colour loads as four."""
-    return np.concatenate([changes.ravel(), [0]], dtype=np.float32)
+    flat = np.zeros(changes.size + 1, np.float32)
+    np.stack(changes.reshape(-1, 3).T, 1, out=flat[:-1].reshape(-1, 3))  # quick even if it lies in planes
+    return flat
 
 
 def add_table(ops: Ops, colour: Colour, changes: Value, size: Value = float(LUT_SIZE)) -> list[Value]:

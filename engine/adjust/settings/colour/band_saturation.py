@@ -4,7 +4,7 @@ from engine.adjust.shades import Move, Shades
 
 def _saturation(shades: Shades, bands: Bands) -> Move:
     change = in_bands(shades, bands)
-    return Move(gain=1 + change.clip(max=0) + change.clip(min=0) * shades.colourfulness(half_at=0.02))
+    return Move(gain=1 + change.clip(-1, 0) + change.clip(0, 1) * shades.colourfulness(half_at=0.02))
 
 
 ADJUSTMENT = by_band(
