@@ -9,7 +9,7 @@ import numpy as np
 
 from app.state.shoot.entry import Entry
 from app.state.viewing.display import Display
-from app.state.viewing.sections import settings_of
+from app.state.viewing.sections import left_out, settings_of
 from app.state.viewing.view import Showing
 from app.state.viewing.viewport import Placement
 from engine.adjust.edit import GEOMETRY_FIELDS, NEUTRAL, WHOLE, Edit
@@ -58,7 +58,7 @@ def original_of(edit: Edit) -> Edit:
 def shown_edit(entry: Entry, showing: Showing) -> Edit:
     """While cropping, the whole frame is shown."""
     look = replace(entry.look, **dict(showing.preview)) if showing.preview else entry.look
-    look = look.without(settings_of(*showing.switched_off)) if showing.switched_off else look
+    look = look.without(settings_of(*off)) if (off := left_out(entry.edit, showing)) else look
     return replace(look, crop=WHOLE) if showing.tool == "crop" else look
 
 

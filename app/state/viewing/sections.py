@@ -2,7 +2,7 @@
 
 from app.state.shoot.preferences import Preferences
 from app.state.shoot.shoot import Shoot
-from app.state.viewing.view import View
+from app.state.viewing.view import Showing, View
 from engine.adjust.edit import ADJUSTMENTS, Edit
 
 SECTION_OF = {name: one.section or one.group for name, one in ADJUSTMENTS.items()}
@@ -10,6 +10,12 @@ SECTION_OF = {name: one.section or one.group for name, one in ADJUSTMENTS.items(
 
 def settings_of(*sections: str) -> list[str]:
     return [name for name, section in SECTION_OF.items() if section in sections]
+
+
+def left_out(edit: Edit, showing: Showing) -> list[str]:
+    """Those switched off, but for any that the previewed preset would change, and so switch on."""
+    changed = {SECTION_OF[name] for name, value in showing.preview if value != getattr(edit, name)}
+    return [section for section in showing.switched_off if section not in changed]
 
 
 def _differing(first: Edit, second: Edit) -> set[str]:

@@ -10,6 +10,7 @@ from app.state.jobs.events import on_any
 from app.state.session import Session
 from app.state.shoot.entry import Entry
 from app.state.viewing.pictures import original_of
+from app.state.viewing.sections import left_out
 from app.state.viewing.viewer import Side
 from app.state.viewing.viewport import Placement, Point
 from app.window.canvas.canvas_tools import ARROWS, CanvasTool, PanZoomTool, WhiteBalanceTool
@@ -131,8 +132,8 @@ class Canvas(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.session.viewer.pictures:
             self._tool.paint(painter)
-            if now.switched_off:
-                text = f"Shown without {', '.join(now.switched_off)}. An export has every setting"
+            if off := left_out(entry.edit, now):
+                text = f"Shown without {', '.join(off)}. An export has every setting"
                 paint_badge(painter, QPointF(self.width() / 2, self.height() - 62), text)
         elif not self.session.developments.current:
             self._tool.paint_hint(painter, "Loading…")

@@ -42,6 +42,17 @@ def test_hovering_shows_a_preset_and_changes_nothing(user, rows, shoot):
     assert user.edit == Edit() and not user.session.editor.history.past and not [*shoot.glob("*.flowlight")]
 
 
+def test_hovering_shows_what_a_click_gives_though_sections_are_off(user, rows):
+    Shelf().save(Preset("Grey", {"mono": 1.0}))
+    user.session.editor.adjust("Test", {"contrast": 0.8})
+    for title in ("Tone", "Colour"):
+        user.click(user.window.panel.sections[title].switch)
+    spot = point_at(user, rows, "Grey")
+    hovered = user.screen()
+    user.click(rows.list.tree.viewport(), spot)
+    assert user.session.view.now.switched_off == ("Tone",) and np.array_equal(user.screen(), hovered)
+
+
 def test_a_selection_takes_a_preset_in_one_step_and_then_a_strength(user, rows):
     Shelf().save(Preset("Hard", {"contrast": 0.6, "t": -1.0}))
     user.press("Ctrl+A")
