@@ -1,5 +1,8 @@
 """Running a batch without the renderer."""
 
+from functools import partial
+from types import SimpleNamespace
+
 import numpy as np
 
 from engine.adjust.edit import NEUTRAL
@@ -16,7 +19,10 @@ class PlainDeveloper:
     def __init__(self, meanwhile=lambda: None):
         self.meanwhile = meanwhile
 
-    def develop(self, photo, edit, *, long_edge=None, space=None, bits=8):
+    def open(self, photo):
+        return SimpleNamespace(finish=partial(self._finish, photo))
+
+    def _finish(self, photo, edit, *, long_edge, space, bits, t, sharpen_for):
         self.meanwhile()
         if photo.alpha is not None:
             return np.dstack([photo.pixels, photo.alpha])
