@@ -14,6 +14,6 @@ def _hue(shades: Shades, bands: Bands) -> Move:
 ADJUSTMENT = by_band(
     label="Band hue",
     help="Turns each band of colour toward the next, or below 0 toward the one before.",
-    copied_as="Colour bands",
+    copied_as="Colour mixer",
     shades=_hue,
 )

@@ -4,6 +4,6 @@ from engine.adjust.shades import Move
 ADJUSTMENT = by_band(
     label="Band lightness",
     help="Darkens or lightens each band of colour.",
-    copied_as="Colour bands",
+    copied_as="Colour mixer",
     shades=lambda shades, bands: Move(lightness=lightness_in_bands(shades, bands)),
 )

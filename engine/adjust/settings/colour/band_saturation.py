@@ -10,6 +10,6 @@ def _saturation(shades: Shades, bands: Bands) -> Move:
 ADJUSTMENT = by_band(
     label="Band saturation",
     help="Takes each band of colour from grey to vivid.",
-    copied_as="Colour bands",
+    copied_as="Colour mixer",
     shades=_saturation,
 )
