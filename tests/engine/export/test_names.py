@@ -53,7 +53,7 @@ def test_bad_options_are_refused_with_the_reason(options, words):
 def test_a_stored_preset_is_converted_whole():
     stored = {"format": "TIF", "bits": 16, "quality": 80, "long_edge": 900, "profile": "adobe"}
     stored |= {"name": "{seq}", "if_exists": "skip", "keep_location": True, "lens_correction": False}
-    assert asdict(msgspec.convert(stored, ExportOptions)) == stored | {"format": "tiff"}
+    assert asdict(msgspec.convert(stored, ExportOptions)) == stored | {"format": "tiff", "sharpen_for": "off"}
 
 
 @pytest.mark.parametrize(
