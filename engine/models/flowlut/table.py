@@ -16,7 +16,7 @@ def lattice(side: int) -> np.ndarray:
 def flat_table(changes: np.ndarray) -> np.ndarray:
     """(blue, green, red, 3), as `add_table` takes it: with a spare number, so that a colour loads as four."""
     flat = np.zeros(changes.size + 1, np.float32)
-    np.stack(changes.reshape(-1, 3).T, 1, out=flat[:-1].reshape(-1, 3))  # quick even if it lies in planes
+    np.stack([*changes.reshape(-1, 3).T], 1, out=flat[:-1].reshape(-1, 3))  # quick even from planes
     return flat
 
 
