@@ -20,7 +20,7 @@ from engine.training.recipe import Recipe
 
 BATCH, PATCH = 12, 112
 CLEAN_SHARE = 0.3
-NOISY_SHARE = 0.5  # of photos with a camera's own noise, where there are any
+NOISY_SHARE = 0.65  # of photos with a camera's own noise, where there are any
 
 
 class DataMix(NamedTuple):

@@ -42,7 +42,7 @@ def finished(small: Tensor) -> Tensor:
     small = _levelled(small)
     pivot, light, colour = pivot_of(small), brightest(small), small.unbind(1)
     fields = local_light(
-        surroundings(small, small, pivot, False), {"shadows": 0.85 * _backlight(small)}, False
+        surroundings(small, small, pivot, False), {"shadows": 0.95 * _backlight(small)}, False
     )
     maps = stretched(in_order(fields, False), SMALL, SMALL).split(1, 1)
     shift = dot(tone_shares(TORCH, light, pivot, False), maps)

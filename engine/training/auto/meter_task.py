@@ -9,7 +9,7 @@ from torch.nn.utils.fusion import fuse_conv_bn_eval
 
 from engine.core.arrays import stretched
 from engine.core.guided import smoothstep
-from engine.models.meter.network import Meter
+from engine.models.meter.network import SUMMARY, Meter
 from engine.models.meter.reading import Needs, brightness_of
 from engine.models.meter.statistics import FILE_FACT_COUNT
 from engine.models.small_copies import GRID
@@ -62,7 +62,7 @@ class MeterTask:
             take_pretrained(meter.backbone)
         self._shots, self._analyse = ShotMaker(recipe, device), Analyser(meter, device)
         self._stock = Stock(recipe, recipe.batch or 64, self._shots, self._prepare)
-        spread, meter.centre = torch.std_mean(self._stock.parts[0].flatten(0, 1).float(), 0)
+        spread, meter.centre = torch.std_mean(self._stock.parts[0][..., :SUMMARY].flatten(0, 1).float(), 0)
         meter.log_scale = -(spread + 0.02).log()
         weights = meter.state_dict()
         weights["tones.0.weight"][:, -FILE_FACT_COUNT:] = 0  # shots are no files, so these never vary

@@ -1,5 +1,6 @@
 """Batches for the automatic edit: two shots of each scene, and the picture that both should give."""
 
+import math
 from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
@@ -21,22 +22,13 @@ from engine.training.batches import as_float, pick
 from engine.training.folders import load_brackets, load_pairs, load_photos
 from engine.training.recipe import Recipe
 
-SIDE = 160  # of the pictures as they are held
+SIDE = 192  # of the pictures as they are held
 _DARK = 45  # of 255. Pairs whose inputs are typically darker show underexposure, not a retouch
 _KNOTS = 17
 # Real pairs alone overcook finished photos, and made-up faults alone give a timid edit.
 SHARES = {
-    **{
-        "photo": 0.37,
-        "fault": 0.32,
-        "lamp": 0.11,
-        "subject": 0.06,
-        "plain": 0.07,
-        "night": 0.04,
-        "bracket": 0.19,
-        "dark": 0.06,
-    },
-    **{"retouch": 0.1, "borrowed": 0.09, "mood": 0.12, "sunset": 0.03},
+    **{"photo": 0.28, "fault": 0.62, "lamp": 0.08, "subject": 0.06, "plain": 0.05, "night": 0.03},
+    **{"bracket": 0.16, "dark": 0.06, "retouch": 0.09, "borrowed": 0.09, "mood": 0.17, "sunset": 0.02},
 }
 LOOK_SHARES = {"retouch": 0.35, "borrowed": 0.22, "lamp": 0.03}  # a look is mostly a retoucher's
 PAIRS_ONLY_SHARES = {"retouch": 0.6, "dark": 0.6, "borrowed": 0.1, "water": 0.5}
@@ -50,6 +42,11 @@ class Shots(NamedTuple):
 
 def _squeezed(picture: np.ndarray) -> np.ndarray:
     return cv2.resize(picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+
+
+def _by_size(folders: list[list[list[int]]]) -> list[list[list[int]]]:
+    """Repeated, so that a large folder is drawn from more often, but does not drown a small one."""
+    return [folder for folder in folders for _ in range(math.isqrt(len(folder)))]
 
 
 def _fused(frames: list[np.ndarray]) -> np.ndarray:
@@ -88,14 +85,14 @@ class ShotMaker:
             "retouch": [[self._hold(*pair) for pair in folder] for folder in retouches],
             "dark": [[self._hold(*pair) for pair in folder] for folder in dark],
             "bracket": [[row for scene in folder for row in self._frames(scene)] for folder in scenes],
-            "mood": self._hold_each(load_photos(recipe, SIDE, recipe.moods).training),
+            "mood": _by_size(self._hold_each(load_photos(recipe, SIDE, recipe.moods).training)),
             "subject": [
                 [self._hold(*pair) for pair in folder]
                 for folder in load_pairs(recipe, SIDE, recipe.masks).training
             ],
         }
         good = self._hold_each(photos.training) + [[row[1:] for row in folder] for folder in rows["retouch"]]
-        good = [[row for folder in good for row in folder], *good] if good else []
+        good = _by_size(good)
         rows |= {
             "photo": good,
             "fault": good,
@@ -127,7 +124,7 @@ class ShotMaker:
         target = stretched(target, SMALL, SMALL).clamp(0, 1)
         # A retoucher's work and a mood are kept as they are.
         unfinished = [
-            kind in ("photo", "fault", "lamp", "subject", "bracket", "dark")
+            kind in ("photo", "fault", "lamp", "subject", "bracket")
             for kind in made
             for _ in made[kind][0]
         ]
@@ -185,7 +182,7 @@ class ShotMaker:
     def _framed(self, kind: str, count: int, rng: np.random.Generator) -> Sequence[Tensor]:
         """Each picture of the rows that are drawn, in the same random framing."""
         rows = np.array([pick(self._rows[kind], rng) for _ in range(count)]).T
-        sides = rng.uniform(0.6, 1.15, (count, 2)).clip(max=1)
+        sides = rng.uniform(0.65, 1.15, (count, 2)).clip(max=1)
         centres = rng.uniform(-1, 1, (count, 2)) * (1 - sides)
         sides[:, 0] *= rng.choice([1, -1], count)
         windows = np.concatenate([sides[..., None] * np.eye(2), centres[..., None]], 2)
