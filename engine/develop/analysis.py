@@ -7,17 +7,16 @@ import numpy as np
 from engine.adjust.edit import RANGES
 from engine.adjust.manual import slider_for
 from engine.backends.device import Device
-from engine.core.arrays import lerp, on_host, pooled, stretched
-from engine.core.guided import smoothstep
+from engine.core.arrays import on_host
 from engine.core.ops import NUMPY
 from engine.core.photo import Encoding
 from engine.develop.flat_areas import FlatAreas
+from engine.develop.metering import needs_of
 from engine.models.illumflow.path import LightPath
 from engine.models.looks import LOOKS
 from engine.models.meter.reading import METERED, Needs, Reading, brightness_of
-from engine.models.meter.statistics import VIEW, statistics_of
 from engine.models.sketch import Sketch
-from engine.models.small_copies import brightest, colourfulness, luma, to_grid, without_lamps
+from engine.models.small_copies import brightest, colourfulness, luma, to_grid
 from engine.render.tone_maps import surroundings, tone_shares
 
 _FURTHEST_T, _SLOWEST = 1.5, 0.2  # the latter in brightness for each unit of t
@@ -90,34 +89,9 @@ class Analysis:
 
     @cached_property
     def _needs(self) -> Needs:
-        sketch, look = self.sketch, LOOKS[self.version]
-        # A RAW holds what lies above white, so a blown one is shown darker, and that is counted in.
-        gain = (
-            min(look.raw_white / (np.quantile(brightest(sketch.working), 0.6) + 1e-6), 1)
-            if sketch.scene_linear
-            else 1
-        )
-        small, detailed = (
-            sketch.show(np.float32(gain) * one) for one in (sketch.working, pooled(sketch.detailed, 2))
-        )
-        view = stretched(detailed, VIEW, VIEW)
-        said = self._ask_meter(view, small)
-        # Only a photo's lights tell night from a dark room. Once that is settled, they mean nothing.
-        if is_room := look.hides_lamps * smoothstep(Needs(*said).darkness, 0.2, 0.45):
-            said = lerp(said, self._ask_meter(without_lamps(view), sketch.room), is_room)
-        # A blank frame, or a moon in an empty sky, gives nothing to judge by.
-        tones, found = luma(sketch.room), Needs(*said).restrained()
-        has_detail = smoothstep(np.ptp(tones) / (tones.mean() + 0.05), 0.08, 0.3)
-        needs = Needs(*(has_detail * need for need in found))._replace(t=found.t, darkness=found.darkness)
-        darkened = (brightness_of(small) - brightness_of(sketch.shown)).item()
-        return needs._replace(brightness=needs.brightness + darkened)
+        return needs_of(self.sketch, LOOKS[self.version], self._ask_meter)
 
-    def _ask_meter(self, view: np.ndarray, small: np.ndarray) -> np.ndarray:
-        sketch = self.sketch
-        seen = (
-            view,
-            statistics_of(small, [[sketch.show(sketch.highlight), sketch.highlight, sketch.scene_linear]]),
-        )
+    def _ask_meter(self, *seen: np.ndarray) -> np.ndarray:
         return self.device.run(
             lambda on: np.concatenate([*map(on_host, on.models.style(self.version, self.style).meter(*seen))])
         )

@@ -64,7 +64,9 @@ class Meter(nn.Module):
 
     def decide(self, observed: Tensor) -> Needs:
         summary, *close = observed.split([SUMMARY, *map(math.prod, _CLOSE)], 1)
-        testimony = self.witnesses(*(part.unflatten(1, shape) for part, shape in zip(close, _CLOSE, strict=True)))
+        testimony = self.witnesses(
+            *(part.unflatten(1, shape) for part, shape in zip(close, _CLOSE, strict=True))
+        )
         even = (summary - self.centre) * self.log_scale.exp()
         features, statistics = even.split([_FEATURES, STATISTIC_COUNT], 1)
         evidence = self.scene(0.25 * features.clamp(-5, 5)) + self.tones(statistics) + self.heard(testimony)

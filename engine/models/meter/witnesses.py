@@ -32,7 +32,7 @@ class Witnesses(nn.Module):
     def __init__(self, things: int) -> None:
         super().__init__()
         self.things = nn.Sequential(nn.Dropout(0.2), nn.Conv2d(things, _WIDTH, 1))
-        self.facts, self.mixed = nn.Conv1d(13, _WIDTH, 1), nn.Conv1d(_WIDTH, _WIDTH, 1)
+        self.facts, self.mixed = nn.Conv1d(12, _WIDTH, 1), nn.Conv1d(_WIDTH, _WIDTH, 1)
         self.trust = nn.Conv1d(_WIDTH, _KINDS, 1)
 
     def forward(self, cells: Tensor, things: Tensor) -> Tensor:

@@ -124,9 +124,7 @@ class ShotMaker:
         target = stretched(target, SMALL, SMALL).clamp(0, 1)
         # A retoucher's work and a mood are kept as they are.
         unfinished = [
-            kind in ("photo", "fault", "lamp", "subject", "bracket")
-            for kind in made
-            for _ in made[kind][0]
+            kind in ("photo", "fault", "lamp", "subject", "bracket") for kind in made for _ in made[kind][0]
         ]
         target = torch.where(target.new_tensor(unfinished).view(-1, 1, 1, 1) > 0, finished(target), target)
         views = torch.cat([first, second])
