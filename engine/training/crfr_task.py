@@ -19,18 +19,18 @@ from engine.training.noise import add_noise, log_uniform, save_like_a_camera
 from engine.training.recipe import Recipe
 
 BATCH, PATCH = 12, 112
-CLEAN_SHARE = 0.3
-NOISY_SHARE = 0.65  # of photos with a camera's own noise, where there are any
+NOISY_SHARE = 0.6  # of photos with a camera's own noise, where there are any
 
 
 class DataMix(NamedTuple):
     real_share: float
-    darkened_share: float  # of the synthetic samples
+    clean_share: float  # of the synthetic samples
+    darkened_share: float  # of the rest of those
     deepest_gain: float
     ssim_weight: float  # SSIM keeps texture at some cost in PSNR
 
 
-DATA_MIXES = {"crfr": DataMix(0.75, 0.9, 12, 2), "crfr-quick": DataMix(0.06, 0.15, 3, 0.4)}
+DATA_MIXES = {"crfr": DataMix(0.75, 0.3, 0.9, 12, 2), "crfr-quick": DataMix(0.06, 0.5, 0.15, 3, 0.4)}
 
 
 class Sample(NamedTuple):
@@ -58,7 +58,7 @@ def _blotches(error: Tensor) -> Tensor:
 
 def _synthetic(photo: np.ndarray, rng: np.random.Generator, size: int, mix: DataMix) -> Sample:
     (clean,) = random_patch([photo], size, rng)
-    if rng.random() < CLEAN_SHARE:
+    if rng.random() < mix.clean_share:
         return Sample(clean, clean, 1.0)
     gain = log_uniform(rng, 1.5, mix.deepest_gain) if rng.random() < mix.darkened_share else 1.0
     return Sample(save_like_a_camera(add_noise(clean, rng) / gain, rng), clean / gain, gain)

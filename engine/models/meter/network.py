@@ -63,10 +63,8 @@ class Meter(nn.Module):
         return torch.cat([*features, statistics, cells_of(view).flatten(1), things.flatten(1)], 1)
 
     def decide(self, observed: Tensor) -> Needs:
-        summary, *close = observed.split([SUMMARY, *map(math.prod, _CLOSE)], 1)
-        testimony = self.witnesses(
-            *(part.unflatten(1, shape) for part, shape in zip(close, _CLOSE, strict=True))
-        )
+        summary, cells, things = observed.split([SUMMARY, *map(math.prod, _CLOSE)], 1)
+        testimony = self.witnesses(cells.unflatten(1, _CLOSE[0]), things.unflatten(1, _CLOSE[1]))
         even = (summary - self.centre) * self.log_scale.exp()
         features, statistics = even.split([_FEATURES, STATISTIC_COUNT], 1)
         evidence = self.scene(0.25 * features.clamp(-5, 5)) + self.tones(statistics) + self.heard(testimony)

@@ -31,12 +31,15 @@ class Witnesses(nn.Module):
 
     def __init__(self, things: int) -> None:
         super().__init__()
-        self.things = nn.Sequential(nn.Dropout(0.2), nn.Conv2d(things, _WIDTH, 1))
+        self.things = nn.Sequential(nn.Dropout2d(0.1), nn.Conv2d(things, _WIDTH, 1))
         self.facts, self.mixed = nn.Conv1d(12, _WIDTH, 1), nn.Conv1d(_WIDTH, _WIDTH, 1)
         self.trust = nn.Conv1d(_WIDTH, _KINDS, 1)
 
     def forward(self, cells: Tensor, things: Tensor) -> Tensor:
         """(B, TESTIMONY)."""
+        if self.training:  # a quarter of them teach nearly as much
+            top, left = torch.randint(2, (2,)).tolist()
+            cells = cells[..., top::2, left::2]
         colour, edges, darkest, brightest = cells.flatten(2).split([3, 3, 1, 1], 1)
         hues, level = 5 * _hues(colour), colour.mean(1, keepdim=True) + 1
         relative = [one - one.mean(2, keepdim=True) for one in (hues, level)]
@@ -44,7 +47,7 @@ class Witnesses(nn.Module):
         unlike, tint = 4 * _hues(edges), hues.abs().sum(1, keepdim=True) + 0.05
         texture = edges.mean(1, keepdim=True) + 3
         facts = [hues.asinh(), *relative, tint.log(), unlike.abs().sqrt(), level, texture, darkest + 1.5]
-        seen = F.interpolate(self.things(0.2 * things), scale_factor=CELLS // things.shape[-1]).flatten(2)
+        seen = F.interpolate(self.things(0.2 * things), cells.shape[2:]).flatten(2)
         hidden = (self.facts(torch.cat([*facts, (12 * (brightest - 1)).exp()], 1)) + seen).relu()
         hidden = self.mixed(hidden).relu()
         trust = (2 * self.trust(hidden)).softmax(2)

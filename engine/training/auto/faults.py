@@ -92,10 +92,10 @@ def spoilt(pictures: Tensor, rng: np.random.Generator) -> Tensor:
 def spoilt_once(pictures: Tensor, dice: Dice) -> Tensor:
     """Most real photos have one fault at most."""
     kind = dice.between(0, 1)
-    stops = torch.where(kind < 0.24, dice.between(0.4, 1.2), dice.between(-1.8, -0.5))
+    stops = torch.where(kind < 0.16, dice.between(0.4, 1.2), dice.between(-1.8, -0.5))
     misexposed = exposed(pictures, stops, dice.chance(0.3) * dice.between(0.3, 0.9))
     return torch.where(
-        kind < 0.38, misexposed, torch.where(kind < 0.64, hazy(pictures, dice), miscoloured(pictures, dice))
+        kind < 0.46, misexposed, torch.where(kind < 0.72, hazy(pictures, dice), miscoloured(pictures, dice))
     )
 
 

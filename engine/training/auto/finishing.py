@@ -28,13 +28,14 @@ def _levelled(small: Tensor) -> Tensor:
 
 def _backlight(small: Tensor) -> Tensor:
     """1 where much of the middle lies in shade, under something bright."""
-    places = torch.linspace(-1, 1, SMALL, device=small.device)
+    side = small.shape[-1]
+    places = torch.linspace(-1, 1, side, device=small.device)
     central = (-0.9 * (places**2 + places[:, None] ** 2)).exp()
     light = brightest(small)
     shade = smoothstep(light, 0.4, 0.2) * smoothstep(light, 0.005, 0.03)
     share = (shade * central).mean((2, 3), keepdim=True) / central.mean()
     return smoothstep(share, 0.12, 0.5) * smoothstep(
-        _quantile(light[..., : SMALL * 2 // 3, :], 0.8), 0.42, 0.7
+        _quantile(light[..., : side * 2 // 3, :], 0.8), 0.42, 0.7
     )
 
 

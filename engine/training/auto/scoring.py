@@ -18,7 +18,7 @@ from engine.training.auto.finishing import finished
 from engine.training.auto.shots import ShotMaker
 from engine.training.losses import psnr
 
-_LIKENESS = 0.8
+_LIKENESS = 20.0
 _GREYING_COST, _DIMMING_COST = 150, 32
 _TO_XYZ = ((0.4339, 0.3762, 0.1899), (0.2126, 0.7152, 0.0722), (0.0177, 0.1095, 0.8728))  # over white's
 
@@ -52,13 +52,12 @@ def colour_error(pictures: Tensor, targets: Tensor) -> Tensor:
     return (0.7 * (light - wanted_light) ** 2 + colour + 0.01).sqrt().mean((1, 2))
 
 
-def shot_error(results: Tensor, targets: Tensor) -> Tensor:
+def shot_error(shots: Tensor, results: Tensor, targets: Tensor) -> Tensor:
     """Both shots of a scene should come near the target, and, where that is in doubt, near each other."""
     errors = colour_error(results, targets)
-    return (
-        F.smooth_l1_loss(errors, 0 * errors, beta=3).mean()
-        + _LIKENESS * colour_error(*results.chunk(2)).mean()
-    )
+    # As a share, or a cast would count for half as much as a wrong exposure.
+    unlike = colour_error(*results.chunk(2)) / (colour_error(*shots.chunk(2)) + 3)
+    return F.smooth_l1_loss(errors, 0 * errors, beta=3).mean() + _LIKENESS * unlike.mean()
 
 
 def harm(shots: Tensor, results: Tensor, targets: Tensor) -> Tensor:
