@@ -28,7 +28,7 @@ _TILES_AT_ONCE = threading.Semaphore(min(core_count(), 16))  # of all photos tog
 def auto_strength(level: float, gain: float, usual_gain: float, pixel_count: int, look: int) -> float:
     """Leaves the same faint grain at every gain, so no pixel moves against the slider as this changes."""
     unseen = float(np.interp(pixel_count**0.5, np.sqrt(FINER_GRAIN), LOOKS[look].unseen_noise)) / 255
-    left = unseen * min(unseen / max(level * usual_gain, 1e-6), 1) ** 2
+    left = unseen * min(unseen / max(level * usual_gain, 1e-6), 1) ** LOOKS[look].noise_knee
     return max(1 - left / max(level * gain, 1e-6), 0.0)
 
 

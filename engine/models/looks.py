@@ -10,6 +10,7 @@ class LookFiles(NamedTuple):
     networks: dict[str, str]
     styles: dict[str, str]
     unseen_noise: list[float]  # of 255: weaker noise is left in a small photo, and in a large one
+    noise_knee: float  # how quickly stronger noise than that is removed whole
     hides_lamps: bool  # from IllumFlow
     raw_white: float  # in working colour: the meter sees a RAW darkened until most of it is under this
     low_key_stops: float  # from t = 0 to 1, for a well-lit subject on black

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from engine.adjust.manual import local_light
-from engine.core.arrays import stretched
+from engine.core.arrays import lerp, stretched
 from engine.core.guided import smoothstep
 from engine.core.ops import dot
 from engine.models.illumflow.light import relight
@@ -51,3 +51,8 @@ def finished(small: Tensor) -> Tensor:
     small = torch.stack(relight(TORCH, colour, light[:, 0], shift[:, 0], colour, False), 1)
     chroma = (brightest(small) - small.amin(1, keepdim=True)).mean((2, 3), keepdim=True)
     return saturated(small, 1 + 0.1 * smoothstep(chroma, 0.22, 0.08))
+
+
+def touched_up(small: Tensor) -> Tensor:
+    """A photo that someone has finished already takes part of the finish, or all against the light."""
+    return lerp(small, finished(small), lerp(0.45, 1, smoothstep(_backlight(small), 0.35, 0.8)))

@@ -79,7 +79,9 @@ class MeterTask:
         darkness = smoothstep(brightness_of(targets) - brightness_of(analysed.colour), *_BADLY_DARK)
         darkness_error = (free.darkness - torch.where(darkness > 0, darkness, -0.05)).abs().mean()
         results, sliders = corrected(analysed, needs), torch.cat(needs[3:], 1).abs().sum(1).mean()
-        error = shot_error(analysed.colour, results, targets) + (1 - progress) * _hints(needs, results, targets)
+        error = shot_error(analysed.colour, results, targets) + (1 - progress) * _hints(
+            needs, results, targets
+        )
         error = error + harm(analysed.colour, results, targets)
         return (error + 20 * past + 5 * darkness_error + _SLIDER_COST * sliders) / 10
 

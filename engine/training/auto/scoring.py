@@ -19,7 +19,7 @@ from engine.training.auto.shots import ShotMaker
 from engine.training.losses import psnr
 
 _LIKENESS = 20.0
-_GREYING_COST, _DIMMING_COST = 150, 32
+_GREYING_COST, _DIMMING_COST = 150, 16
 _TO_XYZ = ((0.4339, 0.3762, 0.1899), (0.2126, 0.7152, 0.0722), (0.0177, 0.1095, 0.8728))  # over white's
 
 

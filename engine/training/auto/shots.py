@@ -17,7 +17,7 @@ from engine.models.meter.statistics import VIEW
 from engine.models.small_copies import SMALL
 from engine.training.auto import faults
 from engine.training.auto.dice import Dice
-from engine.training.auto.finishing import finished
+from engine.training.auto.finishing import finished, touched_up
 from engine.training.batches import as_float, pick
 from engine.training.folders import load_brackets, load_pairs, load_photos
 from engine.training.recipe import Recipe
@@ -27,11 +27,15 @@ _DARK = 45  # of 255. Pairs whose inputs are typically darker show underexposure
 _KNOTS = 17
 # Real pairs alone overcook finished photos, and made-up faults alone give a timid edit.
 SHARES = {
-    **{"photo": 0.28, "fault": 0.62, "lamp": 0.08, "subject": 0.06, "plain": 0.05, "night": 0.03},
-    **{"bracket": 0.16, "dark": 0.06, "retouch": 0.09, "borrowed": 0.09, "mood": 0.17, "sunset": 0.02},
+    **{"photo": 0.34, "fault": 0.62, "lamp": 0.1, "subject": 0.08, "plain": 0.05, "night": 0.03},
+    **{"bracket": 0.19, "dark": 0.07, "retouch": 0.16, "borrowed": 0.13, "mood": 0.17, "sunset": 0.02},
 }
 LOOK_SHARES = {"retouch": 0.35, "borrowed": 0.22, "lamp": 0.03}  # a look is mostly a retoucher's
 PAIRS_ONLY_SHARES = {"retouch": 0.6, "dark": 0.6, "borrowed": 0.1, "water": 0.5}
+# A retoucher's work and a mood are kept as they are.
+_FINISHES = {"photo": touched_up, "fault": touched_up} | dict.fromkeys(
+    ("lamp", "subject", "bracket"), finished
+)
 
 
 class Shots(NamedTuple):
@@ -120,13 +124,10 @@ class ShotMaker:
         odds = np.array([*self._shares.values()])
         counts = zip(self._shares, rng.multinomial(count, odds / odds.sum()), strict=True)
         made = {kind: self._make(kind, self._framed(kind, many, rng), rng) for kind, many in counts if many}
+        for kind, shots in made.items():
+            small = stretched(shots.target, SMALL, SMALL).clamp(0, 1)
+            made[kind] = shots._replace(target=_FINISHES[kind](small) if kind in _FINISHES else small)
         first, second, target = (torch.cat(part) for part in zip(*made.values(), strict=True))
-        target = stretched(target, SMALL, SMALL).clamp(0, 1)
-        # A retoucher's work and a mood are kept as they are.
-        unfinished = [
-            kind in ("photo", "fault", "lamp", "subject", "bracket") for kind in made for _ in made[kind][0]
-        ]
-        target = torch.where(target.new_tensor(unfinished).view(-1, 1, 1, 1) > 0, finished(target), target)
         views = torch.cat([first, second])
         return (255 * views + Dice(views, rng).normal(0.3, 1, VIEW)).round().clamp(0, 255) / 255, target
 
