@@ -65,10 +65,12 @@ def hazy(pictures: Tensor, dice: Dice) -> Tensor:
 
 
 def backlit(pictures: Tensor, dice: Dice) -> Tensor:
-    """All but the bright areas are darkened."""
+    """All but the bright areas, high in the frame, are left in shade."""
     light = brightest(pictures)
-    shade = smoothstep(lerp(light, blur(light, 2.0), 0.5), dice.between(0.7, 0.9), 0.45)
-    return exposed(pictures, -dice.between(0.8, 2.8) * shade, 0.3)
+    brightness = lerp(light, blur(light, 2.0), 0.5) + dice.between(0, 0.7) * (0.45 - dice.down).clamp_max(0.1)
+    shade = smoothstep(brightness, edge := dice.between(0.65, 0.85), edge - dice.between(0.12, 0.35))
+    skylight = cast_of(-dice.between(0, 0.4), dice.normal(0.02))
+    return exposed(pictures, (skylight - dice.between(0.8, 3.2)) * shade, 0.3)
 
 
 def unevenly_lit(pictures: Tensor, dice: Dice) -> Tensor:

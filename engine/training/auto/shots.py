@@ -29,6 +29,7 @@ _KNOTS = 17
 SHARES = {
     **{"photo": 0.34, "fault": 0.62, "lamp": 0.1, "subject": 0.08, "plain": 0.05, "night": 0.03},
     **{"bracket": 0.19, "dark": 0.07, "retouch": 0.16, "borrowed": 0.13, "mood": 0.17, "sunset": 0.02},
+    "backlit": 0.06,
 }
 LOOK_SHARES = {"retouch": 0.35, "borrowed": 0.22, "lamp": 0.03}  # a look is mostly a retoucher's
 PAIRS_ONLY_SHARES = {"retouch": 0.6, "dark": 0.6, "borrowed": 0.1, "water": 0.5}
@@ -51,6 +52,10 @@ def _squeezed(picture: np.ndarray) -> np.ndarray:
 def _by_size(folders: list[list[list[int]]]) -> list[list[list[int]]]:
     """Repeated, so that a large folder is drawn from more often, but does not drown a small one."""
     return [folder for folder in folders for _ in range(math.isqrt(len(folder)))]
+
+
+def _is_bright_above(picture: np.ndarray) -> bool:
+    return picture[: SIDE // 3 : 4, ::4].max(2).mean() > 185
 
 
 def _fused(frames: list[np.ndarray]) -> np.ndarray:
@@ -96,11 +101,13 @@ class ShotMaker:
             ],
         }
         good = self._hold_each(photos.training) + [[row[1:] for row in folder] for folder in rows["retouch"]]
+        lit_above = [row for folder in good for row in folder if _is_bright_above(self._held[row[0]])]
         good = _by_size(good)
         rows |= {
             "photo": good,
             "fault": good,
             "lamp": good,
+            "backlit": [lit_above],
             "borrowed": good * bool(retouches),
             "water": good * recipe.water,
         }
@@ -139,6 +146,8 @@ class ShotMaker:
                 return Shots(one, faults.spoilt(one, rng), one)
             case "fault":
                 return Shots(one, faults.spoilt_once(one, dice), one)
+            case "backlit":
+                return Shots(faults.backlit(one, dice), faults.backlit(one, dice), one)
             case "lamp":
                 dim = faults.exposed(one, dice.between(-6, -1.5), dice.between(0, 0.6))
                 return Shots(dim, faults.with_lamp(dim, dice), one)
@@ -173,10 +182,9 @@ class ShotMaker:
                 one = faults.at_sunset(last, dice)
             case _:
                 one = faults.at_dusk(one, dice)
-        one = faults.exposed(
-            one, dice.between(-1.3, 0) + faults.cast_of(dice.normal(0.35), dice.normal(0.08)), 0.8
-        )
-        return Shots(one, faults.jittered(one, dice), faults.exposed(one, one.new_tensor(0.35), 0.8))
+        stops = dice.between(-2.4, 0)
+        one = faults.exposed(one, stops + faults.cast_of(dice.normal(0.35), dice.normal(0.08)), 0.8)
+        return Shots(one, faults.jittered(one, dice), faults.exposed(one, 0.2 - 0.3 * stops, 0.8))
 
     def _framed(self, kind: str, count: int, rng: np.random.Generator) -> Sequence[Tensor]:
         """Each picture of the rows that are drawn, in the same random framing."""
