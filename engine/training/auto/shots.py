@@ -29,7 +29,7 @@ _KNOTS = 17
 SHARES = {
     **{"photo": 0.34, "fault": 0.62, "lamp": 0.1, "subject": 0.08, "plain": 0.05, "night": 0.03},
     **{"bracket": 0.19, "dark": 0.07, "retouch": 0.16, "borrowed": 0.13, "mood": 0.17, "sunset": 0.02},
-    "backlit": 0.06,
+    **{"backlit": 0.06, "misty": 0.04},
 }
 LOOK_SHARES = {"retouch": 0.35, "borrowed": 0.22, "lamp": 0.03}  # a look is mostly a retoucher's
 PAIRS_ONLY_SHARES = {"retouch": 0.6, "dark": 0.6, "borrowed": 0.1, "water": 0.5}
@@ -111,7 +111,12 @@ class ShotMaker:
             "borrowed": good * bool(retouches),
             "water": good * recipe.water,
         }
-        rows |= {"sunset": rows["bracket"], "plain": rows["subject"], "night": rows["subject"]}
+        rows |= {
+            "sunset": rows["bracket"],
+            "plain": rows["subject"],
+            "night": rows["subject"],
+            "misty": rows["mood"],
+        }
         self._rows = {kind: [folder for folder in folders if folder] for kind, folders in rows.items()}
         shares = SHARES if recipe.photos else PAIRS_ONLY_SHARES
         shares = shares | (LOOK_SHARES if recipe.photos and recipe.model == "flowlut" else {})
@@ -148,6 +153,8 @@ class ShotMaker:
                 return Shots(one, faults.spoilt_once(one, dice), one)
             case "backlit":
                 return Shots(faults.backlit(one, dice), faults.backlit(one, dice), one)
+            case "misty":
+                return Shots(one, faults.hazy(one, dice), one)
             case "lamp":
                 dim = faults.exposed(one, dice.between(-6, -1.5), dice.between(0, 0.6))
                 return Shots(dim, faults.with_lamp(dim, dice), one)
