@@ -7,7 +7,7 @@ import numpy as np
 from engine.adjust.edit import RANGES
 from engine.adjust.manual import slider_for
 from engine.backends.device import Device
-from engine.core.arrays import on_host
+from engine.core.arrays import lerp, on_host
 from engine.core.ops import NUMPY
 from engine.core.photo import Encoding
 from engine.develop.flat_areas import FlatAreas
@@ -19,7 +19,8 @@ from engine.models.sketch import Sketch
 from engine.models.small_copies import brightest, colourfulness, luma, to_grid
 from engine.render.tone_maps import surroundings, tone_shares
 
-_FURTHEST_T, _SLOWEST = 1.5, 0.2  # the latter in brightness for each unit of t
+_FURTHEST_T = 1.5, 1.15  # the latter for a badly dark photo, whose normal light is at 1
+_SLOWEST = 0.2  # in brightness for each unit of t
 _NEAR_ENOUGH = 0.004  # of brightness, which is an eightieth of a stop
 
 
@@ -101,7 +102,7 @@ class Analysis:
         brightness *= float((luma(self.sketch.shown - self.sketch.room) < 0.2).mean())  # lamps take none
         as_shot = brightness_of(self.sketch.shown).item()
         # A photo that has not got there by then is mostly black or white, and the rest would burn out.
-        furthest = _FURTHEST_T + 0.4 * self.darkness
+        furthest = lerp(*_FURTHEST_T, self.darkness)
         if brightness > 0 or not self.sketch.scene_linear:  # a RAW holds what lies above white
             furthest = min(abs(brightness) / _SLOWEST, furthest)
         last, last_added, t = 0.0, 0.0, min(brightness / 0.6, 1.0)

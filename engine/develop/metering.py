@@ -25,7 +25,7 @@ def needs_of(sketch: Sketch, look: LookFiles, meter: Callable[[np.ndarray, np.nd
         said = lerp(said, meter(without_lamps(view), statistics_of(sketch.room, facts)), is_room)
     needs = _if_not_blank(Needs(*said).restrained(), sketch)
     darkened = (brightness_of(small) - brightness_of(sketch.shown)).item()
-    return needs._replace(brightness=needs.brightness + darkened)
+    return needs._replace(brightness=_sparing_white(needs.brightness, sketch) + darkened)
 
 
 def _gain_that_shows_all(sketch: Sketch, look: LookFiles) -> float:
@@ -40,3 +40,10 @@ def _if_not_blank(needs: Needs, sketch: Sketch) -> Needs:
     tones = luma(sketch.room)
     has_detail = smoothstep(np.ptp(tones) / (tones.mean() + 0.05), 0.08, 0.3)
     return Needs(*(has_detail * need for need in needs))._replace(t=needs.t, darkness=needs.darkness)
+
+
+def _sparing_white(brightness: float, sketch: Sketch) -> float:
+    """A page, or a product on white, is not overexposed. Darkened, it would only turn grey."""
+    if brightness > 0 or sketch.scene_linear:
+        return brightness
+    return brightness * smoothstep((sketch.shown.min(1) > 0.97).mean(), 0.5, 0.25)

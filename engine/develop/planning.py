@@ -77,7 +77,8 @@ class Planner:
         analysis, sketch, metered = self.analysis, self.analysis.sketch, self._metered
         variant, tables, maps = self.plan(replace(metered, dehaze=0.0))
         maps = Maps.of(stretched(maps, SMALL, SMALL))
-        lit = np.stack(light(NUMPY, variant, tables, maps, sketch.working.swapaxes(0, 1))[0], 1)
+        working = lerp(sketch.working, sketch.lampless, analysis.darkness)  # or a lamp would change the look
+        lit = np.stack(light(NUMPY, variant, tables, maps, working.swapaxes(0, 1))[0], 1)
         small = correct_colours(lit, moved(metered)).clip(0, 1)
         seen = small, analysis.darkness, guide_for(to_grid(sketch.working), sketch.pivot)
         return analysis.device.run(

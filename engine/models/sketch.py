@@ -30,9 +30,9 @@ class Sketch:
         self.scene_linear = encoding is not None and encoding.scene_linear
         self.detailed = working = working_colour(pixels[None], encoding)
         self.working = pooled(working, SKETCH_SIZE // SMALL)
-        room = without_lamps(self.working) if hides_lamps else self.working
-        self.pivot = pivot_of(room)
-        self.shown, self.room = self.show(self.working), self.show(room)  # IllumFlow sees the latter
+        self.lampless = without_lamps(self.working) if hides_lamps else self.working
+        self.pivot = pivot_of(self.lampless)
+        self.shown, self.room = self.show(self.working), self.show(self.lampless)  # IllumFlow sees the latter
         self.highlight = np.quantile(brightest(working), 0.999)  # in working colour
 
     def show(self, working: np.ndarray) -> np.ndarray:
