@@ -23,9 +23,9 @@ def needs_of(sketch: Sketch, look: LookFiles, meter: Callable[[np.ndarray, np.nd
     # Only a photo's lights tell night from a dark room. Once that is settled, they mean nothing.
     if is_room := look.hides_lamps * smoothstep(Needs(*said).darkness, 0.2, 0.45):
         said = lerp(said, meter(without_lamps(view), statistics_of(sketch.room, facts)), is_room)
-    needs = _if_not_blank(Needs(*said).restrained(), sketch)
+    needs = _keeping_white(_if_not_blank(Needs(*said).restrained(), sketch), sketch)
     darkened = (brightness_of(small) - brightness_of(sketch.shown)).item()
-    return needs._replace(brightness=_sparing_white(needs.brightness, sketch) + darkened)
+    return needs._replace(brightness=needs.brightness + darkened)
 
 
 def _gain_that_shows_all(sketch: Sketch, look: LookFiles) -> float:
@@ -42,8 +42,12 @@ def _if_not_blank(needs: Needs, sketch: Sketch) -> Needs:
     return Needs(*(has_detail * need for need in needs))._replace(t=needs.t, darkness=needs.darkness)
 
 
-def _sparing_white(brightness: float, sketch: Sketch) -> float:
-    """A page, or a product on white, is not overexposed. Darkened, it would only turn grey."""
-    if brightness > 0 or sketch.scene_linear:
-        return brightness
-    return brightness * smoothstep((sketch.shown.min(1) > 0.97).mean(), 0.5, 0.25)
+def _keeping_white(needs: Needs, sketch: Sketch) -> Needs:
+    """A wide area of plain white would only turn grey. It asks for no darkening, and Highlights spares it."""
+    if needs.brightness >= 0 or sketch.scene_linear:
+        return needs
+    white = (sketch.shown.min(1) > 0.97).mean()
+    is_wide = smoothstep(white, 0.2, 0.4)
+    brightness = needs.brightness * (1 - is_wide * white)
+    sparing = max(needs.highlights, min(-4 * brightness, 1))
+    return needs._replace(brightness=brightness, highlights=lerp(needs.highlights, sparing, is_wide))

@@ -55,7 +55,7 @@ def test_the_amount_scales_what_is_on_auto_and_nothing_that_was_taken_over(devel
     pin = Pin(current_look(), reading := Reading(0.5, 0.2, -0.1, 0.4, -0.3, 0.6), Edit.style)
     edit = Edit(amount=amount, denoise=0.0, pin=pin, **{taken: 0.25})
     scaled = {name: amount * getattr(reading, name) for name in CORRECTIONS if name != taken}
-    assert developer.open(Photo(portrait())).resolve(edit) == replace(edit, t=0.5, **scaled)
+    assert developer.open(Photo(portrait())).resolve(edit) == replace(edit, t=0.5, sharpen=0.0, **scaled)
 
 
 def test_a_reading_that_is_pinned_for_one_style_does_not_bind_another(developer):
