@@ -47,7 +47,7 @@ def _keeping_white(needs: Needs, sketch: Sketch) -> Needs:
     if needs.brightness >= 0 or sketch.scene_linear:
         return needs
     white = (sketch.shown.min(1) > 0.97).mean()
-    is_wide = smoothstep(white, 0.2, 0.4)
+    is_wide = smoothstep(white, 0.35, 0.55)
     brightness = needs.brightness * (1 - is_wide * white)
     sparing = max(needs.highlights, min(-4 * brightness, 1))
     return needs._replace(brightness=brightness, highlights=lerp(needs.highlights, sparing, is_wide))

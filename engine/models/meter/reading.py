@@ -6,7 +6,15 @@ from typing import Any, NamedTuple
 from engine.core.arrays import Array, namespace
 from engine.models.small_copies import luma
 
-_DOUBTS = {"brightness": 0.065, "warmth": 0.05, "tint": 0.04, "highlights": 0.15, "dehaze": 0.12}
+_DOUBTS = {
+    "brightness": 0.065,
+    "warmth": 0.05,
+    "tint": 0.04,
+    "shadows": 0.18,
+    "highlights": 0.15,
+    "dehaze": 0.12,
+}
+_CLIPPING_SHOWS = 0.45  # so overexposure is doubted less, by this share
 
 
 class Needs(NamedTuple):
@@ -28,7 +36,10 @@ class Needs(NamedTuple):
 
     def restrained(self) -> "Needs":
         """A faint need is as likely to be its own error, and fades out. A plain one is kept whole."""
-        faint = {name: (getattr(self, name), doubt) for name, doubt in _DOUBTS.items()}
+        doubts = _DOUBTS | {
+            "brightness": _DOUBTS["brightness"] * (1 - _CLIPPING_SHOWS * (self.brightness < 0))
+        }
+        faint = {name: (getattr(self, name), doubt) for name, doubt in doubts.items()}
         return self._replace(
             **{name: need**3 / (need**2 + doubt**2) for name, (need, doubt) in faint.items()}
         ).limited()
