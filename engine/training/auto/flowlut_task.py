@@ -81,6 +81,9 @@ class FlowLutTask:
     def loss(self, rng: np.random.Generator, progress: float) -> Tensor:
         *parts, targets = self._stock.draw(rng)
         changes, picture, steering = _looked_up(self.network, handed := Handed(*parts))
+        if not self._ignores_meter:
+            # IllumFlow has finished a badly dark photo, and more would make a series of them flicker.
+            targets = torch.lerp(targets, to_grid(handed.small), handed.darkness.view(-1, 1, 1, 1))
         # Asked to bring two shots together too, as the meter is, it would flatten both.
         loss = _error(picture, targets)
         loss = loss + 3 * reversal(changes, rng) + 2e-4 * roughness(changes) + 0.1 * loose_ends(changes)
