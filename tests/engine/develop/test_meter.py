@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from skimage import data
 
 from engine.adjust.edit import NEUTRAL, Edit, Pin
 from engine.core.photo import Photo
@@ -35,11 +36,17 @@ def in_light(pixels, gain=1.0, veil=0.0):
 def test_each_fault_is_mended_by_the_slider_that_a_photographer_would_move(
     developer, fault, slider, direction
 ):
-    good, spoilt = portrait(), in_light(portrait(), **fault)
-    opened = [developer.open(Photo(pixels)) for pixels in (good, spoilt)]
-    usual, moved = (getattr(one.reading(Edit()), slider) for one in opened)
-    assert direction * (moved - usual) > 0.12
-    assert difference(*(one.finish(Edit()) for one in opened)).mean() < 0.65 * difference(good, spoilt).mean()
+    moves, left = [], []
+    for good in (portrait(), data.chelsea()[::2, ::2].copy(), data.coffee()[::2, ::2].copy()):
+        spoilt = in_light(good, **fault)
+        opened = [developer.open(Photo(pixels)) for pixels in (good, spoilt)]
+        usual, moved = (getattr(one.reading(Edit()), slider) for one in opened)
+        moves.append(direction * (moved - usual))
+        left.append(
+            difference(*(one.finish(Edit()) for one in opened)).mean() / difference(good, spoilt).mean()
+        )
+    assert min(moves) > 0 and np.mean(moves) > 0.12
+    assert max(left) < 1 and np.mean(left) < 0.65
 
 
 def test_auto_is_nothing_but_the_values_that_it_shows(developer):

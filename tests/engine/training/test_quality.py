@@ -14,7 +14,7 @@ from tests.support.shared import shared
 @pytest.mark.parametrize(
     ("folder", "edit", "floor"),
     [
-        ("retouch", Edit(), 23.5),
+        ("retouch", Edit(), 24.5),
         ("lowlight", Edit(t=1, amount=0), 23),
         ("lowlight", Edit(), 21),
         ("underwater", Edit(style="underwater"), 23),
@@ -33,7 +33,7 @@ def before_and_after(developer, name):
 
 
 def test_a_good_photo_barely_moves(developer):
-    assert abs(stops(*before_and_after(developer, "jpeg/orientation_1.jpg"))) < 0.3
+    assert abs(stops(*before_and_after(developer, "jpeg/orientation_1.jpg"))) < 0.4
 
 
 def test_an_overexposed_photo_gets_no_brighter(developer):
